@@ -5,7 +5,7 @@ use std::fmt;
 use super::board::Board;
 use super::error::Error;
 use crate::games::Follower;
-use crate::pixels::load;
+use crate::pixels::{Picture, load};
 use crate::vision::Skins;
 
 /// Follows one game through the frames of its window. It finds the board once, and then reads only the
@@ -27,18 +27,27 @@ use crate::vision::Skins;
 pub struct Reader {
     skins: Skins,
     follower: Follower,
+    /// The last frame that was read whole, with the board of the latest.
+    frame: Picture,
 }
 
 impl Reader {
     /// A reader that has seen no frame yet. It knows the built-in skins only.
     pub fn new() -> Self {
-        Self { skins: Skins::built_in(), follower: Follower::default() }
+        Self { skins: Skins::built_in(), follower: Follower::default(), frame: Picture::default() }
     }
 
     /// The board in the next frame: red, green, blue and alpha, row by row.
     pub fn read_rgba(&mut self, width: u32, height: u32, pixels: &[u8]) -> Result<Board, Error> {
-        let picture = load::from_rgba(width, height, pixels.to_vec()).map_err(Error::bad_input)?;
-        Ok(Board::seen(&self.follower.look(&picture, &self.skins).map_err(Error::unseen)?))
+        let is_same_size = (width, height) == self.frame.dimensions() && pixels.len() == self.frame.len();
+        if let Some(area) = self.follower.area().filter(|_| is_same_size) {
+            load::refresh_from_rgba(&mut self.frame, pixels, area);
+            if let Some(sight) = self.follower.look_within_area(&self.frame) {
+                return Ok(Board::seen(&sight));
+            }
+        }
+        self.frame = load::from_rgba(width, height, pixels.to_vec()).map_err(Error::bad_input)?;
+        Ok(Board::seen(&self.follower.look(&self.frame, &self.skins).map_err(Error::unseen)?))
     }
 }
 

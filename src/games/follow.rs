@@ -2,8 +2,8 @@
 
 use super::sight::{Sight, Unseen, look};
 use crate::minesweeper::{Position, Tile, leads_to};
-use crate::pixels::Picture;
-use crate::vision::bomblink::{self, Layout, Seen};
+use crate::pixels::{Picture, Rect};
+use crate::vision::bomblink::{self, Seen};
 use crate::vision::minesweeper::{Reading, Tracker};
 use crate::vision::{Skins, minesweeper};
 
@@ -15,17 +15,12 @@ pub struct Follower {
 
 enum Followed {
     Minesweeper(Box<(Tracker, Reading)>),
-    Bomblink(Box<(Layout, bomblink::Habits)>),
+    Bomblink(Box<bomblink::Reading>),
 }
 
 impl Follower {
     pub fn look(&mut self, picture: &Picture, skins: &Skins) -> Result<Sight, Unseen> {
-        let followed = match self.game.as_mut().filter(|_| self.size == picture.dimensions()) {
-            Some(Followed::Minesweeper(game)) => next_reading(&mut game.0, &mut game.1, picture),
-            Some(Followed::Bomblink(game)) => next_field(&game.0, &game.1, picture),
-            None => None,
-        };
-        if let Some(sight) = followed {
+        if let Some(sight) = self.follow(picture, true) {
             return Ok(sight);
         }
         let sight = look(picture, skins, None)?;
@@ -35,16 +30,40 @@ impl Follower {
                 Tracker::new(picture, reading, skins),
                 reading.clone(),
             )))),
-            Sight::Bomblink(_) => bomblink::find(picture, skins)
-                .map(|found| Followed::Bomblink(Box::new((found.layout, found.habits)))),
+            Sight::Bomblink(reading) => Some(Followed::Bomblink(Box::new(reading.clone()))),
         };
         Ok(sight)
+    }
+
+    /// Where the board lay in the last picture.
+    pub fn area(&self) -> Option<Rect> {
+        self.game.as_ref().map(|game| match game {
+            Followed::Minesweeper(game) => game.1.grid_lines.bounds(),
+            Followed::Bomblink(reading) => reading.layout.area(),
+        })
+    }
+
+    /// The sight in a picture that is new only within [`Follower::area`], unless that is not enough.
+    pub fn look_within_area(&mut self, picture: &Picture) -> Option<Sight> {
+        self.follow(picture, false)
+    }
+
+    fn follow(&mut self, picture: &Picture, is_all_new: bool) -> Option<Sight> {
+        match self.game.as_mut().filter(|_| self.size == picture.dimensions())? {
+            Followed::Minesweeper(game) => next_reading(&mut game.0, &mut game.1, picture, is_all_new),
+            Followed::Bomblink(reading) => next_field(reading, picture),
+        }
     }
 }
 
 /// The same game a few moves on, if every cell can be read. The counter is read again when flags change,
 /// since the total is worked out from both.
-fn next_reading(tracker: &mut Tracker, last: &mut Reading, picture: &Picture) -> Option<Sight> {
+fn next_reading(
+    tracker: &mut Tracker,
+    last: &mut Reading,
+    picture: &Picture,
+    is_all_new: bool,
+) -> Option<Sight> {
     let board = tracker.look(picture).map(|tile| tile.unwrap_or(Tile::Unread));
     if board.cells().contains(&Tile::Unread) {
         return None;
@@ -61,6 +80,9 @@ fn next_reading(tracker: &mut Tracker, last: &mut Reading, picture: &Picture) ->
         }
         let mut next = Reading { featureless: false, board, ..last.clone() };
         if next.total() != last.total() {
+            if !is_all_new {
+                return None;
+            }
             next.counter = minesweeper::counter::read(picture, &next.lattice, &next.board);
         }
         Position::new(next.board.clone(), next.total()).ok()?;
@@ -69,11 +91,11 @@ fn next_reading(tracker: &mut Tracker, last: &mut Reading, picture: &Picture) ->
     Some(Sight::Minesweeper(last.clone()))
 }
 
-fn next_field(layout: &Layout, habits: &bomblink::Habits, picture: &Picture) -> Option<Sight> {
-    let sight = layout.look(picture);
+fn next_field(last: &bomblink::Reading, picture: &Picture) -> Option<Sight> {
+    let sight = last.layout.look(picture);
     let is_at_rest = sight.count(|seen| seen == Seen::Spent) == 0;
     let has_bombs = sight.count(|seen| matches!(seen, Seen::Bomb(_))) > 0;
     let board = sight.board().ok().filter(|_| is_at_rest && has_bombs)?;
-    let (lattice, cursor, next_fire) = (layout.lattice, sight.cursor, sight.next_fire);
-    Some(Sight::Bomblink(bomblink::Reading { lattice, board, cursor, next_fire, habits: habits.clone() }))
+    let (cursor, next_fire) = (sight.cursor, sight.next_fire);
+    Some(Sight::Bomblink(bomblink::Reading { board, cursor, next_fire, ..last.clone() }))
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
-use super::Picture;
+use super::{Picture, Rect, bounds};
 
 /// How large a picture may be. It is checked against the file's header, before any pixel is decoded.
 #[derive(Clone, Copy, Debug)]
@@ -136,16 +136,36 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
     rest.windows(2).any(|pair| pair == END_OF_IMAGE)
 }
 
-/// Lays the picture on white, as a viewer would. Some capture tools leave every pixel's alpha at zero,
-/// and then it means nothing.
+/// Redraws `area` of `picture` from a later frame with as many `pixels`.
+pub fn refresh_from_rgba(picture: &mut Picture, pixels: &[u8], area: Rect) {
+    let Some(area) = area.intersection(bounds(picture)) else { return };
+    let (alpha_is_unused, width) = (is_alpha_unused(pixels), picture.width() as usize);
+    for y in area.y..area.bottom() {
+        let start = 4 * (y as usize * width + area.x as usize);
+        let row = &mut (**picture)[start..][..4 * area.width as usize];
+        row.copy_from_slice(&pixels[start..][..row.len()]);
+        lay_on_white(row, alpha_is_unused);
+    }
+}
+
+/// Lays the picture on white, as a viewer would.
 fn flatten(mut image: RgbaImage) -> Picture {
-    let alpha_is_unused = image.pixels().all(|pixel| pixel[3] == 0);
-    for pixel in image.pixels_mut().filter(|pixel| pixel[3] != u8::MAX) {
+    let alpha_is_unused = is_alpha_unused(&image);
+    lay_on_white(&mut image, alpha_is_unused);
+    image
+}
+
+/// Some capture tools leave every pixel's alpha at zero, and then it means nothing.
+fn is_alpha_unused(pixels: &[u8]) -> bool {
+    pixels.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 0)
+}
+
+fn lay_on_white(pixels: &mut [u8], alpha_is_unused: bool) {
+    for pixel in pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] != u8::MAX) {
         let alpha = if alpha_is_unused { 255 } else { u32::from(pixel[3]) };
         let on_white = |value: u8| ((u32::from(value) * alpha + 255 * (255 - alpha) + 127) / 255) as u8;
-        pixel.0 = [on_white(pixel[0]), on_white(pixel[1]), on_white(pixel[2]), u8::MAX];
+        *pixel = [on_white(pixel[0]), on_white(pixel[1]), on_white(pixel[2]), u8::MAX];
     }
-    image
 }
 
 #[cfg(test)]

@@ -57,6 +57,7 @@ pub enum Misread {
 pub struct Reading {
     /// The game-over row and the field.
     pub lattice: Lattice,
+    pub layout: Box<Layout>,
     pub board: Board,
     pub cursor: Option<Pos>,
     pub next_fire: Option<Side>,
@@ -147,7 +148,8 @@ pub fn read(picture: &Picture, skins: &Skins) -> Result<Reading, Misread> {
         return Err(Misread::Burning(pos));
     }
     let (board, Found { layout, sight, habits }) = (found.board()?, found);
-    Ok(Reading { lattice: layout.lattice, board, cursor: sight.cursor, next_fire: sight.next_fire, habits })
+    let (lattice, cursor, next_fire) = (layout.lattice, sight.cursor, sight.next_fire);
+    Ok(Reading { lattice, layout: Box::new(layout), board, cursor, next_fire, habits })
 }
 
 pub fn find(picture: &Picture, skins: &Skins) -> Option<Found> {
