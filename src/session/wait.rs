@@ -67,6 +67,16 @@ pub fn unless_blocked<T>(result: Result<T>) -> Result<Result<T, Obstacle>> {
     }
 }
 
+/// Calls `regain` with each obstacle in turn, until one call meets no other.
+pub fn ride_out(mut obstacle: Obstacle, mut regain: impl FnMut(Obstacle) -> Result<()>) -> Result<()> {
+    while obstacle != Obstacle::Changed
+        && let Err(next) = unless_blocked(regain(obstacle))?
+    {
+        obstacle = next;
+    }
+    Ok(())
+}
+
 /// The whole window, once it has stopped moving.
 pub fn grab_at_rest(window: &mut GameWindow<'_>) -> Result<Picture> {
     let (mut wait, mut last) = (Wait::new(COVER_LIMIT, IDLE_LOOK), Obstacle::Moved);

@@ -13,7 +13,7 @@ use crate::screen::{Button, Doubt, Gesture, Halt, Key, Keystroke, Obstacle, Resu
 use crate::session::restart::{Restart, Restarter, Sighting};
 use crate::session::table::{LiveTable, Tally};
 use crate::session::wait::{
-    BUSY_LOOK, IDLE_LOOK, LATE_DRAWING, Wait, await_clear, grab_at_rest, unless_blocked,
+    BUSY_LOOK, IDLE_LOOK, LATE_DRAWING, Wait, await_clear, grab_at_rest, ride_out, unless_blocked,
 };
 use crate::session::window::{GameWindow, PROBES};
 use crate::vision::Skins;
@@ -122,19 +122,14 @@ impl<'a> BombLinkTable<'a> {
     }
 
     /// Waits until the field shows again.
-    fn ride_out(&mut self, mut obstacle: Obstacle) -> Result<()> {
-        loop {
-            let regained = if obstacle == Obstacle::Moved {
-                search(&mut self.window, self.skins, UNREADABLE).map(|(view, _)| self.view = view)
-            } else {
-                self.window.pause(BUSY_LOOK)?;
-                await_clear(&mut self.window, &mut self.view.picture, self.view.layout.area())
-            };
-            match unless_blocked(regained)? {
-                Ok(()) => return Ok(()),
-                Err(next) => obstacle = next,
+    fn ride_out(&mut self, obstacle: Obstacle) -> Result<()> {
+        ride_out(obstacle, |obstacle| {
+            if obstacle == Obstacle::Moved {
+                return search(&mut self.window, self.skins, UNREADABLE).map(|(view, _)| self.view = view);
             }
-        }
+            self.window.pause(BUSY_LOOK)?;
+            await_clear(&mut self.window, &mut self.view.picture, self.view.layout.area())
+        })
     }
 
     /// The position in a new picture, or else why there is none.
@@ -202,7 +197,8 @@ impl<'a> BombLinkTable<'a> {
         self.hand.sent(self.window.now());
         self.first_input.get_or_insert(self.window.now());
         self.inputs += 1;
-        while self.window.now() < self.hand.deadline() {
+        let mut wait = Wait::new(self.hand.deadline().saturating_sub(self.window.now()), Duration::ZERO);
+        while wait.again(&mut self.window)? {
             self.window.wait_for_change(BUSY_LOOK)?;
             let board = self.watch()?;
             if has_landed(&self.view) {

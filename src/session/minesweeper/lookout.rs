@@ -11,7 +11,7 @@ use crate::pixels::{Picture, Point, count_differences};
 use crate::screen::{Doubt, Halt, Obstacle, Result};
 use crate::session::restart::Restart;
 use crate::session::wait::{
-    ALERT_PIXELS, BUSY_LOOK, IDLE_LOOK, LATE_DRAWING, await_clear, await_uncovered, grab_at_rest,
+    ALERT_PIXELS, BUSY_LOOK, IDLE_LOOK, LATE_DRAWING, await_clear, await_uncovered, grab_at_rest, ride_out,
     unless_blocked, wait_out,
 };
 use crate::session::window::GameWindow;
@@ -117,24 +117,18 @@ impl<'a> Lookout<'a> {
     }
 
     /// Waits until the board shows again.
-    pub fn ride_out(&mut self, mut obstacle: Obstacle) -> Result<()> {
-        loop {
-            let regained = if obstacle == Obstacle::Changed {
-                return Ok(());
-            } else if obstacle == Obstacle::Moved {
-                self.follow_window()
+    pub fn ride_out(&mut self, obstacle: Obstacle) -> Result<()> {
+        ride_out(obstacle, |obstacle| {
+            if obstacle == Obstacle::Moved {
+                self.follow_window()?;
             } else {
                 // A window that takes a click but is not listed would else have us spin.
                 self.window.pause(BUSY_LOOK)?;
-                await_uncovered(&mut self.window, &mut self.view.picture, self.view.lattice.bounds())
-            };
-            match unless_blocked(regained)? {
-                Ok(()) => break,
-                Err(next) => obstacle = next,
+                await_uncovered(&mut self.window, &mut self.view.picture, self.view.lattice.bounds())?;
             }
-        }
-        self.regained();
-        Ok(())
+            self.regained();
+            Ok(())
+        })
     }
 
     /// Whether a shared game may be covered or have moved, of which nothing but its picture tells.
