@@ -44,6 +44,11 @@ pub trait Link {
     /// Moves the pointer, and gives a frame of `view` that is no older than this call.
     fn move_and_look(&mut self, to: Point, view: usize) -> Result<(Reach, Frame)>;
 
+    /// Like [`Link::move_and_look`] for a pointer that has just reached `to`, once there is a new frame.
+    fn look_again(&mut self, to: Point, view: usize) -> Result<(Reach, Frame)> {
+        self.move_and_look(to, view)
+    }
+
     /// Whether the window that was in the pointer's way has gone. The pointer stays where it is.
     fn is_uncovered(&mut self) -> Result<bool>;
 

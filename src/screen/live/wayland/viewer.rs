@@ -21,6 +21,8 @@ pub const COVER: WindowId = WindowId::MAX;
 const FOCUSING: Duration = Duration::from_millis(150);
 /// A window that was focused so lately needs no such time again.
 const LATELY: Duration = Duration::from_secs(1);
+/// How long a click waits for the game to draw anything at all after the one before.
+const SILENT: Duration = Duration::from_millis(750);
 /// A board that changes before every click for so long is not played.
 const RESTLESS: Duration = Duration::from_secs(30);
 /// Where a shared window is tried, in parts of its size. Dialogs lie in the middle, and a shadow around it.
@@ -51,6 +53,8 @@ pub struct Viewer {
     reached: Option<(Reach, Frame)>,
     /// The click that another window was in the way of, and the frame at that time.
     covered: Option<(Point, Frame)>,
+    /// When the last click went, and the frame at that time.
+    clicked: Option<(Instant, Frame)>,
     focused_at: Option<Instant>,
     /// Since when each click has been called off because the picture had changed.
     changing_since: Option<Instant>,
@@ -65,6 +69,7 @@ impl Viewer {
             board: None,
             reached: None,
             covered: None,
+            clicked: None,
             focused_at: None,
             changing_since: None,
         }
@@ -81,10 +86,25 @@ impl Viewer {
         Ok((view, Point { x: point.x - views[view].x, y: point.y - views[view].y }))
     }
 
+    /// A game that is being resized takes clicks by its new layout well before that shows, and draws nothing
+    /// meanwhile. So after a click this also waits until the board has been drawn on.
     pub fn move_pointer(&mut self, to: Point) -> Result<()> {
         let (view, _) = self.locate(to)?;
         (self.reached, self.covered) = (None, None);
-        self.reached = Some(self.link.move_and_look(to, view)?);
+        let mut reached = self.link.move_and_look(to, view)?;
+        if let (Some((at, then)), Some(board)) =
+            (self.clicked.take(), self.board.as_ref().map(|(_, board)| board.area))
+        {
+            while reached.0 == Reach::Reached
+                && !differs_within(&then, &reached.1, board)
+                && let Some(left) = SILENT.checked_sub(at.elapsed())
+            {
+                signals::check()?;
+                self.link.wait_for_frame(left)?;
+                reached = self.link.look_again(to, view)?;
+            }
+        }
+        self.reached = Some(reached);
         Ok(())
     }
 
@@ -172,9 +192,10 @@ impl Unlisted for Viewer {
                 self.covered = Some((target, frame));
                 bail!(Obstacle::Covered)
             }
-            Some(_) if self.link.source() != Source::Monitor => Ok(()),
-            Some((_, now)) if self.still_holds(&now, at) => {
+            Some((_, now)) if self.link.source() != Source::Monitor || self.still_holds(&now, at) => {
                 self.changing_since = None;
+                // A click on a cell that has opened meanwhile gets no answer.
+                self.clicked = self.still_holds(&now, at).then(|| (Instant::now(), now));
                 Ok(())
             }
             _ if self.changing_since.get_or_insert_with(Instant::now).elapsed() > RESTLESS => {
@@ -232,3 +253,7 @@ fn rim(board: Rect) -> Vec<Point> {
     };
     (0..PATCHES_A_SIDE).flat_map(on_each_side).collect()
 }
+
+#[cfg(test)]
+#[path = "viewer_tests.rs"]
+mod tests;

@@ -196,8 +196,18 @@ impl Link for Portal {
     }
 
     /// Echoes and frames come in one queue, so the frame is as new as the move.
-    fn move_and_look(&mut self, to: Point, _: usize) -> Result<(Reach, Frame)> {
-        Ok((self.move_pointer(to)?, self.latest()?))
+    fn move_and_look(&mut self, to: Point, view: usize) -> Result<(Reach, Frame)> {
+        Ok((self.move_pointer(to)?, self.frame(view)?))
+    }
+
+    /// The frame has brought an echo of its own.
+    fn look_again(&mut self, to: Point, view: usize) -> Result<(Reach, Frame)> {
+        let frame = self.frame(view)?;
+        if self.pointer.rests_at(&mut self.connection, to)? {
+            Ok((Reach::Reached, frame))
+        } else {
+            self.move_and_look(to, view)
+        }
     }
 
     fn is_uncovered(&mut self) -> Result<bool> {

@@ -15,6 +15,8 @@ use crate::screen::live::wayland::link::{Reach, SPARE_BUTTON};
 
 /// Mutter drops the echo of a move that comes while the window waits to be painted, so it is asked again.
 const ASK_AGAIN: Duration = Duration::from_millis(50);
+/// A monitor's echo comes with its next frame, and asking only has the compositor paint one more.
+const ASK_A_MONITOR_AGAIN: Duration = Duration::from_millis(250);
 /// Empty echoes may be from before the move, until there have been so many over such a time.
 const COVERED: (u32, Duration) = (4, Duration::from_millis(500));
 /// A minimised window gives no echo at all.
@@ -102,6 +104,11 @@ impl Pointer {
 
     fn is_ours(&self, at: Point, scale: Scale) -> bool {
         self.trail.iter().any(|&target| distance(at, target) <= scale.slack())
+    }
+
+    /// Whether the latest echo has the pointer on what is shared, and at `to`.
+    pub fn rests_at(&mut self, remote: &mut impl Remote, to: Point) -> Result<bool> {
+        Ok(self.position(remote)? == to && self.last_echo.is_some() && self.scale.is_some())
     }
 
     /// Asks for an echo, and says whether the last one was on the window.
@@ -217,7 +224,8 @@ impl Pointer {
         is_old: impl Fn(Point) -> bool,
     ) -> Result<Option<Point>> {
         let (start, mut empty, mut first_empty) = (remote.now(), 0, Duration::ZERO);
-        let mut ask_at = start + ASK_AGAIN;
+        let ask_again = if self.surface.is_window { ASK_AGAIN } else { ASK_A_MONITOR_AGAIN };
+        let mut ask_at = start + ask_again;
         while remote.now() - start < SILENCE {
             match remote.echo(ask_at.saturating_sub(remote.now()))? {
                 Some(Echo { at: Some(at) }) => {
@@ -237,7 +245,7 @@ impl Pointer {
             }
             if remote.now() >= ask_at {
                 remote.move_by((0.0, 0.0))?;
-                ask_at = remote.now() + ASK_AGAIN;
+                ask_at = remote.now() + ask_again;
             }
         }
         Ok(None)
