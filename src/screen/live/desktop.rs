@@ -14,8 +14,6 @@ use crate::screen::Obstacle;
 
 /// How long a window manager gets to bring a window forward.
 const ACTIVATION: Duration = Duration::from_millis(1000);
-/// How long the pointer gets to arrive. macOS moves it after the call returns, and later when it is busy.
-const ARRIVAL: Duration = Duration::from_millis(400);
 pub(super) const POINTER_STUCK: &str =
     "the pointer does not go where it is sent, so nothing was clicked; `defuse doctor` says why";
 
@@ -148,26 +146,13 @@ impl Desktop {
             .into_iter()
             .find(|&point| monitors.iter().any(|monitor| monitor.contains(point)))
             .context("the pointer is on no monitor")?;
-        let reached = self.move_pointer(home, away)?;
-        self.move_pointer(reached, home)?;
+        let reached = self.system.steer(home, away)?;
+        self.system.steer(reached, home)?;
         self.system.yield_mouse()?;
         if !is_near(reached, away) {
             bail!("it was sent to {},{} and is at {},{}", away.x, away.y, reached.x, reached.y);
         }
         Ok(())
-    }
-
-    /// Returns where the pointer then is, which is not `to` if a hand or the system interfered.
-    pub(super) fn move_pointer(&mut self, from: Point, to: Point) -> Result<Point> {
-        self.system.move_pointer(from, to)?;
-        let start = Instant::now();
-        loop {
-            let now = self.system.pointer()?;
-            if is_near(now, to) || now != from || start.elapsed() > ARRIVAL {
-                return Ok(now);
-            }
-            sleep(Duration::from_micros(200));
-        }
     }
 
     /// A picture of `area`, black where that is off the screen.

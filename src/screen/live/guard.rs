@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow};
 use super::desktop::{Desktop, POINTER_STUCK};
 use super::mapping::Mapping;
 use super::signals;
-use super::system::{Aim, Focus, Heard, InFront, Place, Window, WindowId, is_near};
+use super::system::{Aim, Arrival, Focus, Heard, InFront, Place, Window, WindowId, is_near};
 use crate::pixels::{Picture, Point, Rect};
 use crate::pixels::{blank, paste};
 use crate::screen::{
@@ -149,28 +149,30 @@ impl Live {
         Ok(self.desktop.system.in_front_of(self.window.id)?.into_iter().filter(|other| other.is_dialog))
     }
 
-    /// Moves the pointer to `point` of the picture, and returns where that is on the desktop.
-    fn hover(&mut self, point: Point) -> Result<Point> {
+    /// Moves the pointer to `point` of the picture, and fails if the window has moved.
+    fn hover(&mut self, point: Point) -> Result<Arrival> {
         let to = self.mapping.to_desktop(point);
         if !self.window.bounds.contains(to) || !self.monitors.iter().any(|monitor| monitor.contains(to)) {
             return Err(Obstacle::OffScreen.into());
         }
         let from = self.check_hand()?;
-        let reached = self.desktop.move_pointer(from, to)?;
-        match (is_near(reached, to), reached == from) {
+        let arrival = self.desktop.system.approach(from, to, self.window.id)?;
+        match (is_near(arrival.pointer, to), arrival.pointer == from) {
             (true, _) => {}
             (false, true) => return Err(anyhow!(POINTER_STUCK).into()),
             (false, false) => return Err(Stop::Hand.into()),
         }
-        self.pointer = Some(reached);
-        Ok(reached)
+        self.pointer = Some(arrival.pointer);
+        if arrival.place != Place::Shown(self.window.bounds) {
+            self.bounds()?;
+            return Err(Obstacle::Moved.into());
+        }
+        Ok(arrival)
     }
 
     fn click(&mut self, point: Point, button: Button, hold: Duration) -> Result<()> {
-        let pointer = self.hover(point)?;
-        let is_covered = self.desktop.system.window_at(pointer)? != Some(self.window.id);
-        self.check_unmoved()?;
-        if is_covered {
+        let Arrival { pointer, beneath, .. } = self.hover(point)?;
+        if beneath != Some(self.window.id) {
             return Err(Obstacle::Covered.into());
         }
         self.desktop.system.unlisted().map_or(Ok(()), |unlisted| unlisted.check_target(pointer))?;
@@ -213,7 +215,7 @@ impl Live {
             && bounds.contains(pointer)
         {
             let outside = Point { x: pointer.x, y: bounds.y - 1 };
-            self.pointer = Some(self.desktop.move_pointer(pointer, outside)?);
+            self.pointer = Some(self.desktop.system.steer(pointer, outside)?);
         }
         Ok(pointer)
     }

@@ -1,11 +1,15 @@
 //! What the bot needs from an operating system. Places are in the desktop's units, those of the pointer.
 
-use std::time::Duration;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use crate::pixels::{Picture, Point, Rect};
 use crate::screen::{Button, Keystroke};
+
+/// How long the pointer gets to arrive. macOS moves it after the call returns, and later when it is busy.
+const ARRIVAL: Duration = Duration::from_millis(400);
 
 pub type WindowId = u64;
 
@@ -43,6 +47,16 @@ pub struct InFront {
 pub enum Heard {
     Key(Keystroke),
     Click(Button),
+}
+
+/// How things are once the pointer has been moved for a click.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival {
+    pub pointer: Point,
+    /// The window that the click would reach.
+    pub beneath: Option<WindowId>,
+    /// That of the game's window.
+    pub place: Place,
 }
 
 /// How things must still be for a pressed button to be let go where it is.
@@ -157,6 +171,25 @@ pub trait System {
     fn pointer(&mut self) -> Result<Point>;
 
     fn move_pointer(&mut self, from: Point, to: Point) -> Result<()>;
+
+    /// Returns where the pointer then is, which is not `to` if a hand or the system interfered.
+    fn steer(&mut self, from: Point, to: Point) -> Result<Point> {
+        self.move_pointer(from, to)?;
+        let start = Instant::now();
+        loop {
+            let now = self.pointer()?;
+            if is_near(now, to) || now != from || start.elapsed() > ARRIVAL {
+                return Ok(now);
+            }
+            sleep(Duration::from_micros(200));
+        }
+    }
+
+    /// [`System::steer`], and then the questions that come before a click in the window `id`.
+    fn approach(&mut self, from: Point, to: Point, id: WindowId) -> Result<Arrival> {
+        let pointer = self.steer(from, to)?;
+        Ok(Arrival { pointer, beneath: self.window_at(pointer)?, place: self.place(id)? })
+    }
 
     /// Until the next move, the mouse is the person's.
     fn yield_mouse(&mut self) -> Result<()> {

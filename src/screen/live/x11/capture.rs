@@ -47,7 +47,8 @@ impl Capture {
             bail!("the display has {depth} bits a pixel in an order that defuse does not read; set it to 24");
         }
         for pixel in bytes.as_chunks_mut::<4>().0 {
-            *pixel = (u32::from_le_bytes(*pixel) << 8 | 0xff).to_be_bytes();
+            let word = u32::from_le_bytes(*pixel);
+            *pixel = ((word & 0xff00) | (word >> 16 & 0xff) | word << 16 | 0xff00_0000).to_le_bytes();
         }
         Picture::from_raw(area.width, area.height, bytes).context(failed)
     }

@@ -1,4 +1,4 @@
-//! What the server tells us unasked: that the game has drawn, and which keys and buttons went down.
+//! What the server tells us unasked: that the game has drawn or a window has moved, and which keys and buttons went down.
 
 use std::time::{Duration, Instant};
 
@@ -23,6 +23,7 @@ pub struct Events {
     /// The window being watched and its damage object, on servers that report drawing.
     watched: Option<(u32, u32)>,
     has_drawn: bool,
+    has_layout_changed: bool,
     /// The window last clicked, and whether it is one to wait for.
     clicked: Option<(u32, bool)>,
     /// The numbers of the last ping sent, and of the last one answered.
@@ -42,11 +43,15 @@ impl Events {
         if server.has(damage::X11_EXTENSION_NAME) {
             x.damage_query_version(1, 1)?.reply()?;
         }
+        // The answers to pings come with these too.
+        let top_levels = ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
+        x.change_window_attributes(server.root, &top_levels)?;
         Ok(Self {
             keyboard: Keyboard::new(server)?,
             heard: Vec::new(),
             watched: None,
             has_drawn: false,
+            has_layout_changed: false,
             clicked: None,
             pings: (0, 0),
         })
@@ -56,6 +61,16 @@ impl Events {
         while let Some(event) = server.x.poll_for_event()? {
             match event {
                 Event::DamageNotify(_) => self.has_drawn = true,
+                Event::MapNotify(_)
+                | Event::ConfigureNotify(_)
+                | Event::CirculateNotify(_)
+                | Event::UnmapNotify(_)
+                | Event::DestroyNotify(_)
+                | Event::GravityNotify(_)
+                | Event::ReparentNotify(_) => self.has_layout_changed = true,
+                Event::PropertyNotify(change) => {
+                    self.has_layout_changed |= change.atom == server.atoms._NET_WM_STATE
+                }
                 Event::ClientMessage(message) if message.data.as_data32()[0] == server.atoms._NET_WM_PING => {
                     self.pings.1 = message.data.as_data32()[1];
                 }
@@ -77,6 +92,19 @@ impl Events {
     pub fn heard(&mut self, server: &Server) -> Result<Vec<Heard>> {
         self.drain(server)?;
         Ok(std::mem::take(&mut self.heard))
+    }
+
+    /// Has the server tell of changes to `window` too, and not only to the frame around it.
+    pub fn follow(&self, server: &Server, window: u32) -> Result<()> {
+        let changes = EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
+        server.x.change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(changes))?;
+        Ok(())
+    }
+
+    /// Whether a window has come, gone or moved since the last call.
+    pub fn has_layout_changed(&mut self, server: &Server) -> Result<bool> {
+        self.drain(server)?;
+        Ok(std::mem::take(&mut self.has_layout_changed))
     }
 
     /// Called before each capture: only what `window` draws from now on is news.
@@ -114,10 +142,6 @@ impl Events {
         if self.clicked.is_none_or(|(last, _)| last != window) {
             let is_wine =
                 server.text(window, AtomEnum::WM_CLASS)?.is_some_and(|class| class.ends_with(".exe\0"));
-            if is_wine {
-                let answers = ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
-                server.x.change_window_attributes(server.root, &answers)?;
-            }
             self.clicked = Some((window, is_wine));
         }
         for _ in 0..if self.clicked == Some((window, true)) { 2 } else { 0 } {

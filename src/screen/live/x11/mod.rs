@@ -1,9 +1,10 @@
-//! X11. xcap connects anew for each picture and enigo cannot tell when a click has arrived, so the
+//! X11. xcap connects anew for each picture and enigo waits twice for the server at each event, so the
 //! calls made for every click and look go straight to the server.
 
 mod capture;
 mod events;
 mod keyboard;
+mod layout;
 mod marks;
 mod pointer;
 mod server;
@@ -15,12 +16,13 @@ use anyhow::Result;
 
 use self::capture::Capture;
 use self::events::Events;
+use self::layout::Layout;
 use self::marks::Marks;
 pub use self::marks::Overlay;
 use self::server::Server;
 use self::windows::Windows;
-use super::input::Input;
-use super::system::{Aim, Heard, InFront, Place, System, Window, WindowId};
+use super::input::{Input, physical};
+use super::system::{Aim, Arrival, Heard, InFront, Place, System, Window, WindowId};
 use crate::pixels::{Picture, Point, Rect};
 use crate::screen::{Button, Keystroke};
 
@@ -32,6 +34,7 @@ struct X11 {
     marks: Marks,
     input: Input,
     swapped_buttons: bool,
+    layout: Layout,
 }
 
 /// `None` if the server is Xwayland, which knows nothing of Wayland's own windows.
@@ -47,6 +50,7 @@ pub fn connect() -> Result<Option<Box<dyn System>>> {
         marks: Marks::default(),
         input: Input::default(),
         swapped_buttons: pointer::buttons_are_swapped(&server)?,
+        layout: Layout::default(),
         server,
     })))
 }
@@ -66,7 +70,7 @@ impl System for X11 {
     }
 
     fn place(&mut self, id: WindowId) -> Result<Place> {
-        windows::place(&self.server, xid(id))
+        self.layout.place(&self.server, &mut self.events, xid(id))
     }
 
     fn window_at(&mut self, point: Point) -> Result<Option<WindowId>> {
@@ -74,7 +78,7 @@ impl System for X11 {
     }
 
     fn in_front_of(&mut self, id: WindowId) -> Result<Vec<InFront>> {
-        self.windows.in_front_of(&self.server, xid(id))
+        self.layout.in_front(&self.server, &mut self.events, &mut self.windows, xid(id))
     }
 
     fn monitors(&mut self) -> Result<Vec<Rect>> {
@@ -101,9 +105,14 @@ impl System for X11 {
         pointer::shift(&mut self.input, from, to)
     }
 
+    fn approach(&mut self, from: Point, to: Point, id: WindowId) -> Result<Arrival> {
+        let (pointer, top) = pointer::approach(&self.server, from, to)?;
+        let beneath = top.map(|top| self.windows.client_in(&self.server, top)).transpose()?;
+        Ok(Arrival { pointer, beneath: beneath.map(u64::from), place: self.place(id)? })
+    }
+
     fn press(&mut self, button: Button) -> Result<()> {
-        self.input.button(button, self.swapped_buttons, enigo::Direction::Press)?;
-        pointer::await_delivery(&self.server)
+        pointer::press(&self.server, physical(button, self.swapped_buttons))
     }
 
     fn let_catch_up(&mut self, id: WindowId) -> Result<()> {
@@ -115,7 +124,9 @@ impl System for X11 {
     }
 
     fn release_if(&mut self, button: Button, aim: Aim) -> Result<bool> {
-        pointer::release_if(&self.server, super::input::physical(button, self.swapped_buttons), aim)
+        let holds =
+            |at| Ok(aim.holds(self.layout.place(&self.server, &mut self.events, xid(aim.window))?, at));
+        pointer::release_if(&self.server, physical(button, self.swapped_buttons), holds)
     }
 
     fn type_key(&mut self, stroke: Keystroke) -> Result<()> {

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use enigo::{Coordinate, Mouse};
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{BUTTON_RELEASE_EVENT, ConnectionExt as _, MOTION_NOTIFY_EVENT};
+use x11rb::protocol::xproto::{
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, MOTION_NOTIFY_EVENT,
+};
 use x11rb::protocol::xtest::ConnectionExt as _;
 
 use super::server::Server;
-use super::{windows, xid};
 use crate::pixels::Point;
 use crate::screen::live::input::Input;
-use crate::screen::live::system::Aim;
 
 /// How long a window manager may sit on a press before we go on without knowing.
 const DELIVERY: Duration = Duration::from_secs(2);
@@ -37,12 +37,36 @@ pub fn shift(input: &mut Input, from: Point, to: Point) -> Result<()> {
         .context("cannot move the pointer")
 }
 
+/// Like [`shift`], and in the same round trip gives the pointer's place and the top-level window there.
+pub fn approach(server: &Server, from: Point, to: Point) -> Result<(Point, Option<u32>)> {
+    step(server, i16::try_from(to.x - from.x)?, i16::try_from(to.y - from.y)?)?;
+    let reply = server.x.query_pointer(server.root)?.reply()?;
+    let top = Some(reply.child).filter(|&top| top != x11rb::NONE);
+    Ok((Point { x: reply.root_x.into(), y: reply.root_y.into() }, top))
+}
+
+fn step(server: &Server, x: i16, y: i16) -> Result<()> {
+    const RELATIVE: u8 = 1;
+    server.x.xtest_fake_input(MOTION_NOTIFY_EVENT, RELATIVE, x11rb::CURRENT_TIME, x11rb::NONE, x, y, 0)?;
+    Ok(())
+}
+
+fn send_button(server: &Server, event: u8, button: enigo::Button) -> Result<()> {
+    let number = match button {
+        enigo::Button::Middle => 2,
+        enigo::Button::Right => 3,
+        _ => 1,
+    };
+    server.x.xtest_fake_input(event, number, x11rb::CURRENT_TIME, server.root, 0, 0, 0)?;
+    Ok(())
+}
+
 /// A click-to-focus window manager freezes the pointer at each press, and then replays the press at
 /// wherever the pointer has been sent meanwhile. A move of one pixel shows only once it has done so.
-pub fn await_delivery(server: &Server) -> Result<()> {
-    const RELATIVE: u8 = 1;
+pub fn press(server: &Server, button: enigo::Button) -> Result<()> {
+    send_button(server, BUTTON_PRESS_EVENT, button)?;
     let before = server.x.query_pointer(server.root)?;
-    server.x.xtest_fake_input(MOTION_NOTIFY_EVENT, RELATIVE, x11rb::CURRENT_TIME, x11rb::NONE, -1, 0, 0)?;
+    step(server, -1, 0)?;
     let (mut now, before, start) = (position(server)?, before.reply()?, Instant::now());
     while now.x == i32::from(before.root_x) && start.elapsed() < DELIVERY {
         if start.elapsed() < PROMPT {
@@ -56,31 +80,15 @@ pub fn await_delivery(server: &Server) -> Result<()> {
 }
 
 /// The server serves nobody else between the check and the release, so no window can move in between.
-/// That shuts out enigo's connection too, which is why the release is sent from here.
-pub fn release_if(server: &Server, button: enigo::Button, aim: Aim) -> Result<bool> {
-    let number = match button {
-        enigo::Button::Middle => 2,
-        enigo::Button::Right => 3,
-        _ => 1,
-    };
+pub fn release_if(
+    server: &Server,
+    button: enigo::Button,
+    holds: impl FnOnce(Point) -> Result<bool>,
+) -> Result<bool> {
     server.x.grab_server()?;
-    let released = (|| {
-        let pointer = server.x.query_pointer(server.root)?;
-        let (place, pointer) = (windows::place(server, xid(aim.window))?, pointer.reply()?);
-        let holds = aim.holds(place, Point { x: pointer.root_x.into(), y: pointer.root_y.into() });
-        if holds {
-            server.x.xtest_fake_input(
-                BUTTON_RELEASE_EVENT,
-                number,
-                x11rb::CURRENT_TIME,
-                server.root,
-                0,
-                0,
-                0,
-            )?;
-        }
-        Ok(holds)
-    })();
+    let released = position(server).and_then(holds).and_then(|holds| {
+        holds.then(|| send_button(server, BUTTON_RELEASE_EVENT, button)).transpose().map(|_| holds)
+    });
     server.x.ungrab_server()?;
     server.x.flush()?;
     released

@@ -60,7 +60,7 @@ pub fn describe(server: &Server, id: u32) -> Result<Option<Window>> {
     }))
 }
 
-/// One round trip: this is asked twice for every click.
+/// In one round trip.
 pub fn place(server: &Server, id: u32) -> Result<Place> {
     let x = &server.x;
     let attributes = x.get_window_attributes(id)?;
@@ -134,7 +134,7 @@ pub struct Windows {
 }
 
 impl Windows {
-    fn client_in(&self, server: &Server, top: u32) -> Result<u32> {
+    pub fn client_in(&self, server: &Server, top: u32) -> Result<u32> {
         match self.game {
             Some((frame, client)) if frame == top => Ok(client),
             _ => client_in(server, top),
