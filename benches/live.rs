@@ -1,5 +1,6 @@
-//! Times won expert games on real Minesweepers, each beside its floor: as many clicks sent blind, as fast
-//! as the game takes them without losing one, until it has drawn the last.
+//! Times won expert games on real Minesweepers, each beside two floors. One is as many clicks sent blind, as
+//! fast as the game takes them without losing one, until it has drawn the last. The other sends them in as
+//! many rounds as a game needs, and waits for the picture of each.
 //!
 //! `cargo bench --features internals --bench live`; `DEFUSE_BENCH_WINS` sets the games to time.
 

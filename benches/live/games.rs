@@ -4,8 +4,10 @@ use std::thread::{sleep, yield_now};
 use std::time::{Duration, Instant};
 
 use defuse::internals::grid::Pos;
-use defuse::internals::minesweeper::Level;
+use defuse::internals::minesweeper::{Field, FirstClick, Level, Solver};
 use defuse::internals::pixels::{Lattice, Picture, Rect, differs_within};
+use defuse::internals::play::{Action, Player, State};
+use serde_json::Value;
 
 use crate::harness::bot::Bot;
 use crate::harness::desktop::Desktop;
@@ -39,25 +41,54 @@ fn time(name: &str, game: Real) {
     let wins = count_from_env("DEFUSE_BENCH_WINS", 15);
     let mut games = Bot::run(&desktop, &format!("play --json --wins {wins} {words}")).sound_games();
     games.retain(|game| game["result"] == "won");
-    let field = |name: &str| median(games.iter().map(|game| game[name].as_f64().unwrap()).collect());
-    let (seconds, clicks) = (field("seconds"), field("clicks"));
-    let mut floors = Vec::new();
-    for pacing in PACINGS {
-        let times = (0..5).map(|_| {
+    let (seconds, clicks) = (median_of(&games, "/seconds"), median_of(&games, "/clicks"));
+    println!("{name}: median of {wins} wins {seconds:.3} s with {clicks} clicks; {}", split(&games));
+    let floor_at = |pacing: Pacing, rounds: usize| {
+        let times = (0..3).map(|_| {
             restart(&desktop, game, &lattice);
-            blind(&desktop, &lattice, clicks as usize, pacing)
+            blind(&desktop, &lattice, clicks as usize, rounds, pacing)
         });
-        floors.extend(times.collect::<Option<Vec<f64>>>().map(|times| (median(times), pacing)));
+        times.collect::<Option<Vec<f64>>>().map(|times| (median(times), pacing))
+    };
+    for rounds in [1, rounds_of_deduction()] {
+        let floors = PACINGS.into_iter().filter_map(|pacing| floor_at(pacing, rounds));
+        let (floor, pacing) = floors.min_by(|a, b| a.0.total_cmp(&b.0)).expect("some pacing loses no click");
+        println!(
+            "{name}: floor with {rounds} pictures {floor:.3} s ({pacing:?}); ratio {:.2}",
+            seconds / floor
+        );
     }
-    let (floor, pacing) =
-        floors.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("some pacing loses no click");
-    println!(
-        "{name}: median of {wins} wins {seconds:.3} s with {clicks} clicks; floor {floor:.3} s ({pacing:?}); ratio {:.2}",
-        seconds / floor
-    );
 }
 
-pub fn median(mut values: Vec<f64>) -> f64 {
+/// The median of won expert games in a simulator, where each round opens all that is proved or else guesses.
+fn rounds_of_deduction() -> usize {
+    let ((width, height), mines) = (Level::Expert.size(), Level::Expert.mines());
+    let mut solver = Solver::default();
+    let rounds_to_win = |seed| {
+        let (mut field, mut rounds) = (Field::new(width, height, mines, FirstClick::Safe, seed), 0.0);
+        while field.state() == State::Playing {
+            let position = field.position();
+            let mut cells = solver.proved(&position).unwrap().safe;
+            cells.extend(solver.decide(&position).unwrap().moves.iter().map(|mv| mv.pos));
+            cells.into_iter().for_each(|pos| field.apply(Action::Open, pos));
+            rounds += 1.0;
+        }
+        (field.state() == State::Won).then_some(rounds)
+    };
+    median((0..).filter_map(rounds_to_win).take(201).collect()) as usize
+}
+
+/// `field` is a JSON pointer.
+pub fn median_of(games: &[Value], field: &str) -> f64 {
+    median(games.iter().map(|game| game.pointer(field).and_then(Value::as_f64).unwrap()).collect())
+}
+
+pub fn split(games: &[Value]) -> String {
+    let part = |name| format!("{name} {:.3} s", median_of(games, &format!("/split/{name}")));
+    ["waiting", "clicking", "looking", "thinking"].map(part).join(", ")
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }
@@ -82,30 +113,34 @@ fn restart(desktop: &Desktop, game: Real, lattice: &Lattice) {
 }
 
 /// Right clicks, since no blind sender knows where a left one is safe. `None` if one is lost.
-fn blind(desktop: &Desktop, lattice: &Lattice, clicks: usize, pacing: Pacing) -> Option<f64> {
+fn blind(desktop: &Desktop, lattice: &Lattice, clicks: usize, rounds: usize, pacing: Pacing) -> Option<f64> {
     let cells: Vec<Pos> =
         (0..clicks).map(|index| Pos::new(index / lattice.cols, index % lattice.cols)).collect();
-    let (board, last) = (lattice.bounds(), lattice.cell(cells[clicks - 1]));
-    let (fresh, last_before) = (desktop.picture(board), contrast(&desktop.picture(last)));
+    let board = lattice.bounds();
+    let (fresh, bare) = (desktop.picture(board), contrast(&desktop.picture(lattice.cell(cells[0]))));
     let start = Instant::now();
-    for &pos in &cells {
-        desktop.send_click(lattice.centre(pos), 3);
-        match pacing {
-            Pacing::None => {}
-            Pacing::UntilTaken => {
-                while desktop.is_button_down() {
-                    yield_now();
+    for round in 0..rounds {
+        let cells = &cells[round * clicks / rounds..(round + 1) * clicks / rounds];
+        for &pos in cells {
+            desktop.send_click(lattice.centre(pos), 3);
+            match pacing {
+                Pacing::None => {}
+                Pacing::UntilTaken => {
+                    while desktop.is_button_down() {
+                        yield_now();
+                    }
                 }
+                Pacing::Gap(gap) => sleep(gap * MS),
             }
-            Pacing::Gap(gap) => sleep(gap * MS),
         }
-    }
-    // The pointer lights up the cell under it in some games, so a flag is told by its contrast.
-    while contrast(&desktop.picture(last)).abs_diff(last_before) < 20 {
-        if start.elapsed() > Duration::from_secs(5) {
-            return None;
+        // The pointer lights up the cell under it in some games, so a flag is told by its contrast.
+        let (last, sent) = (lattice.cell(cells[cells.len() - 1]), Instant::now());
+        while contrast(&desktop.picture(last)).abs_diff(bare) < 20 {
+            if sent.elapsed() > Duration::from_secs(3) {
+                return None;
+            }
+            sleep(MS / 2);
         }
-        sleep(MS / 2);
     }
     let seconds = start.elapsed().as_secs_f64();
     desktop.await_calm(|| board);

@@ -1,8 +1,9 @@
 //! Won expert games on Wayland, beside the same game on X11.
 
 use defuse::internals::minesweeper::Level;
+use serde_json::Value;
 
-use crate::games::median;
+use crate::games::{median_of, split};
 use crate::harness::bot::Bot;
 use crate::harness::count_from_env;
 use crate::harness::desktop::Desktop;
@@ -19,25 +20,19 @@ pub fn run(chosen: impl Fn(&str) -> bool) {
         let on_x11 = {
             let mut desktop = Desktop::start();
             game.start(&mut desktop, Level::Expert);
-            seconds(Bot::start(&desktop, &words))
+            median_of(&won(Bot::start(&desktop, &words)), "/seconds")
         };
         println!("{name}: median of {wins} wins {on_x11:.2} s on X11");
-        for way in [Way::Sway, Way::Wlroots, Way::GnomeWindow, Way::GnomeMonitor] {
+        for way in Way::chosen() {
             let mut desktop = Wayland::start(way, 100);
             desktop.open(game, Level::Expert, false);
-            let seconds = seconds(desktop.bot(&words));
-            println!("{name}: {seconds:.2} s on {way:?}; ratio {:.2}", seconds / on_x11);
+            let games = won(desktop.bot(&words));
+            let seconds = median_of(&games, "/seconds");
+            println!("{name}: {seconds:.2} s on {way:?}; ratio {:.2}; {}", seconds / on_x11, split(&games));
         }
     }
 }
 
-fn seconds(bot: Bot) -> f64 {
-    let games = bot.finish().sound_games();
-    median(
-        games
-            .iter()
-            .filter(|game| game["result"] == "won")
-            .filter_map(|game| game["seconds"].as_f64())
-            .collect(),
-    )
+fn won(bot: Bot) -> Vec<Value> {
+    bot.finish().sound_games().into_iter().filter(|game| game["result"] == "won").collect()
 }

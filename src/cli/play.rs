@@ -15,10 +15,10 @@ use super::{live, output};
 use crate::games::Game;
 use crate::pixels::Point;
 use crate::play::Outcome;
-use crate::session::Restart;
 use crate::session::choose::Wanted;
 use crate::session::run::{self, Audience, Mode, Plan, Played};
 use crate::session::step::{Command, PROMPT};
+use crate::session::{Restart, Spent};
 
 #[derive(clap::Args, Default)]
 #[command(after_help = "To stop it, move the mouse, or press Esc or Ctrl-C.")]
@@ -150,6 +150,21 @@ struct Json<'a> {
     risk: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    split: Option<Split>,
+}
+
+/// The parts of a game's seconds.
+#[derive(Serialize)]
+struct Split {
+    waiting: f64,
+    clicking: f64,
+    looking: f64,
+    thinking: f64,
+}
+
+fn seconds(time: Duration) -> f64 {
+    (time.as_secs_f64() * 1e3).round() / 1e3
 }
 
 fn print(played: &Played, json: bool) -> Result<()> {
@@ -160,10 +175,13 @@ fn print(played: &Played, json: bool) -> Result<()> {
         Outcome::Stopped(reason) => ("stopped", Some(reason.as_str())),
     };
     let risk = (game == Game::Minesweeper && *outcome == Outcome::Lost).then_some(tally.last_risk);
-    let (seconds, clicks, guesses) =
-        ((tally.time.as_secs_f64() * 1e3).round() / 1e3, tally.clicks, tally.guesses);
+    let Spent { waiting, clicking, looking } = tally.spent;
+    let thinking = tally.time.saturating_sub(waiting + clicking + looking);
+    let [waiting, clicking, looking, thinking] = [waiting, clicking, looking, thinking].map(seconds);
+    let split = (game == Game::Minesweeper).then_some(Split { waiting, clicking, looking, thinking });
+    let (seconds, clicks, guesses) = (seconds(tally.time), tally.clicks, tally.guesses);
     if json {
-        return output::json(&Json { game, result, seconds, clicks, guesses, risk, reason });
+        return output::json(&Json { game, result, seconds, clicks, guesses, risk, reason, split });
     }
     // The error that follows says the same.
     if failed {

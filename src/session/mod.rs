@@ -24,3 +24,5 @@ mod wait;
 mod window;
 
 pub use self::restart::Restart;
+#[cfg(feature = "live")]
+pub use self::window::Spent;

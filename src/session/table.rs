@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::window::GameWindow;
+use super::window::{GameWindow, Spent};
 use crate::pixels::{Lattice, Picture};
 use crate::play::Table;
 use crate::screen::{Halt, Result};
@@ -12,6 +12,8 @@ use crate::screen::{Halt, Result};
 pub struct Tally {
     /// From the first click until the game last drew an answer.
     pub time: Duration,
+    /// Minesweeper: the parts of that time. The rest went on reading cells and choosing moves.
+    pub spent: Spent,
     pub clicks: usize,
     pub guesses: usize,
     /// The risk of the last move that could lose the game.

@@ -30,6 +30,27 @@ pub struct Consent {
     pub to_play: bool,
 }
 
+/// The time spent in calls to the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spent {
+    /// For the game to draw.
+    pub waiting: Duration,
+    /// On gestures, with their checks.
+    pub clicking: Duration,
+    /// On pictures, with their checks.
+    pub looking: Duration,
+}
+
+impl Spent {
+    pub fn since(self, earlier: Self) -> Self {
+        Self {
+            waiting: self.waiting - earlier.waiting,
+            clicking: self.clicking - earlier.clicking,
+            looking: self.looking - earlier.looking,
+        }
+    }
+}
+
 pub struct GameWindow<'w> {
     screen: &'w mut (dyn Screen + 'static),
     pub program: Program,
@@ -37,13 +58,23 @@ pub struct GameWindow<'w> {
     pub say: Say,
     /// Where the person says that the cells are.
     pub grid: Option<Lattice>,
+    pub spent: Spent,
     has_answered: bool,
     probes: u8,
 }
 
 impl<'w> GameWindow<'w> {
     pub fn new(screen: &'w mut (dyn Screen + 'static), program: Program, consent: Consent, say: Say) -> Self {
-        Self { screen, program, consent, say, grid: None, has_answered: false, probes: 0 }
+        Self {
+            screen,
+            program,
+            consent,
+            say,
+            grid: None,
+            spent: Spent::default(),
+            has_answered: false,
+            probes: 0,
+        }
     }
 
     pub fn trusted(&self) -> Option<Trusted> {
@@ -75,18 +106,33 @@ impl<'w> GameWindow<'w> {
             let cause = "the window has not answered as a game does; if it is one, name it with --window";
             return Err(anyhow!(cause).into());
         }
-        self.screen.send(gesture)?;
+        self.perform(gesture)?;
         self.probes = PROBES.min(self.probes + 1);
         Ok(())
     }
 
     /// The pointer stays where it is in a window that is only watched.
     pub fn hover(&mut self, at: Point) -> Result<()> {
-        if self.consent.to_play { self.screen.send(Gesture::Hover(at)) } else { Ok(()) }
+        if self.consent.to_play { self.perform(Gesture::Hover(at)) } else { Ok(()) }
     }
 
     pub fn send(&mut self, gesture: Gesture, _: Trusted) -> Result<()> {
-        self.screen.send(gesture)
+        self.perform(gesture)
+    }
+
+    fn perform(&mut self, gesture: Gesture) -> Result<()> {
+        self.timed(|spent| &mut spent.clicking, |screen| screen.send(gesture))
+    }
+
+    fn timed<T>(
+        &mut self,
+        account: fn(&mut Spent) -> &mut Duration,
+        call: impl FnOnce(&mut dyn Screen) -> T,
+    ) -> T {
+        let start = self.now();
+        let result = call(self.screen);
+        *account(&mut self.spent) += self.screen.now() - start;
+        result
     }
 
     pub fn press(&mut self, key: Key, trusted: Trusted) -> Result<()> {
@@ -108,7 +154,10 @@ impl<'w> GameWindow<'w> {
     }
 
     pub fn dialogs(&mut self) -> Result<Vec<Rect>> {
-        self.screen.windowing().map_or(Ok(Vec::new()), |windowing| windowing.dialogs())
+        self.timed(
+            |spent| &mut spent.looking,
+            |screen| screen.windowing().map_or(Ok(Vec::new()), |windowing| windowing.dialogs()),
+        )
     }
 
     pub fn has_dialog(&mut self) -> Result<bool> {
@@ -175,19 +224,19 @@ impl<'w> GameWindow<'w> {
     }
 
     pub fn grab(&mut self) -> Result<Picture> {
-        self.screen.grab()
+        self.timed(|spent| &mut spent.looking, |screen| screen.grab())
     }
 
     pub fn refresh(&mut self, picture: &mut Picture, area: Rect) -> Result<()> {
-        self.screen.refresh(picture, area)
+        self.timed(|spent| &mut spent.looking, |screen| screen.refresh(picture, area))
     }
 
     pub fn wait_for_change(&mut self, limit: Duration) -> Result<()> {
-        self.screen.wait_for_change(limit)
+        self.timed(|spent| &mut spent.waiting, |screen| screen.wait_for_change(limit))
     }
 
     pub fn pause(&mut self, time: Duration) -> Result<()> {
-        self.screen.pause(time)
+        self.timed(|spent| &mut spent.waiting, |screen| screen.pause(time))
     }
 
     pub fn now(&self) -> Duration {

@@ -11,7 +11,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use crate::harness::bot::{Bot, Run};
 use crate::harness::games::Real;
 use crate::harness::wayland::{Way, Wayland};
-use crate::harness::{MS, count_from_env, until};
+use crate::harness::{MS, chosen, count_from_env, until};
 
 fn wins(desktop: &mut Wayland, game: Real, level: Level, through_xwayland: bool) {
     desktop.open(game, level, through_xwayland);
@@ -100,22 +100,11 @@ fn on_sway_it_steps_and_coaches_and_stops_for_a_hand() {
     bot.finish().assert_refused("moved by hand");
 }
 
-fn chosen<T: Copy + std::fmt::Debug>(name: &str, all: &[T]) -> Vec<T> {
-    let wanted = std::env::var(name).ok();
-    let is_wanted =
-        |one: &T| wanted.as_ref().is_none_or(|list| list.split(',').any(|word| word == format!("{one:?}")));
-    all.iter().copied().filter(is_wanted).collect()
-}
-
-fn ways() -> Vec<Way> {
-    chosen("DEFUSE_WAYS", &[Way::GnomeWindow, Way::GnomeMonitor, Way::Sway, Way::Wlroots])
-}
-
 #[test]
 #[ignore = "takes an hour"]
 fn it_wins_both_games_at_every_scale_and_at_expert() {
     for percent in chosen("DEFUSE_SCALES", &[100, 125, 200]) {
-        for way in ways() {
+        for way in Way::chosen() {
             let mut desktop = Wayland::start(way, percent);
             println!("At {percent}%:");
             for level in chosen("DEFUSE_LEVELS", &[Level::Beginner, Level::Expert]) {
@@ -151,7 +140,7 @@ fn bump(desktop: &Wayland, is_large: &mut bool, random: &mut Random) -> usize {
 #[ignore = "takes half an hour"]
 fn covers_moves_and_a_hand_cost_at_most_the_click_on_its_way() {
     let mut random = Random::seed_from_u64(count_from_env("DEFUSE_FAULT_SEED", 1) as u64);
-    for way in ways() {
+    for way in Way::chosen() {
         let mut desktop = Wayland::start(way, 100);
         let behind = desktop.bystander("Mail", (1580, 940));
         let (mut games, mut bumps, mut hands, mut strays, mut stops) = (0, 0, 0, 0, Vec::new());
@@ -174,6 +163,14 @@ fn covers_moves_and_a_hand_cost_at_most_the_click_on_its_way() {
             let run = bot.finish();
             let results = run.json();
             assert_eq!(run.status, Some(1), "{run:#?}");
+            let count = |result: &str| results.iter().filter(|game| game["result"] == result).count();
+            // The last win's dialog may still be open, and a game may be stopped as it is won.
+            let dialogs = desktop.person("titles").matches("mines: ").count() - 1;
+            let wins = desktop.gnome_wins() + dialogs.min(1);
+            assert!(
+                (count("won")..=count("won") + count("stopped")).contains(&wins),
+                "{wins} wins in {run:#?}"
+            );
             // The click on its way may reach another cell of a window that moves.
             misses += results.iter().filter(|game| game["result"] == "lost" && game["risk"] == 0.0).count();
             stops.extend(run.err.lines().last().filter(|line| !line.contains("by hand")).map(str::to_owned));

@@ -13,7 +13,7 @@ use crate::screen::{Button, Result};
 use crate::session::program::Program;
 use crate::session::table::Tally;
 use crate::session::wait::LATE_DRAWING;
-use crate::session::window::GameWindow;
+use crate::session::window::{GameWindow, Spent};
 use crate::vision::SkinChord;
 
 /// A cell that has lost so many clicks is not going to open.
@@ -79,7 +79,8 @@ pub struct Clicks {
     flagged: Vec<Pos>,
     /// As of the last clicks sent.
     near_the_end: bool,
-    first_at: Option<Duration>,
+    /// When the first click began, and the time spent until then.
+    first_at: Option<(Duration, Spent)>,
     /// When the last click was sent, and its button.
     last: Option<(Duration, Button)>,
     pub tally: Tally,
@@ -176,10 +177,12 @@ impl Clicks {
     }
 
     /// Checks the clicks on their way against the board. True if one has brought a number or a flag.
-    pub fn confirm(&mut self, view: &View, now: Duration) -> bool {
-        let board = &view.belief.board;
-        if let Some(first) = self.first_at {
-            self.tally.time = view.advanced_at.saturating_sub(first);
+    pub fn confirm(&mut self, view: &View, window: &GameWindow<'_>) -> bool {
+        let (board, now) = (&view.belief.board, window.now());
+        if let Some((first, spent)) =
+            self.first_at.filter(|first| view.advanced_at > first.0 + self.tally.time)
+        {
+            (self.tally.time, self.tally.spent) = (view.advanced_at - first, window.spent.since(spent));
         }
         // A page may still be loading its sounds at the first click.
         let patience = if self.tally.time.is_zero() { 2 * LATE_DRAWING } else { LATE_DRAWING };
@@ -285,11 +288,13 @@ impl Clicks {
                 return Ok(false);
             }
             let tries = self.tries.get(&mv.pos).copied().unwrap_or(0);
+            let spent = window.spent;
             window.click(view.lattice.centre(mv.pos), button, self.pace.hold(tries))?;
+            self.first_at.get_or_insert((now, spent));
             self.wanted.remove(index);
             let sent = Sent { mv, button, before: board[mv.pos], at: window.now(), overtaken_at: None };
             note(&mut reach, &sent, board);
-            self.count(&sent, now, tries);
+            self.count(&sent, tries);
             self.sent.push(sent);
         }
         Ok(false)
@@ -346,8 +351,7 @@ impl Clicks {
         ready && !probing && !view.belief.unclear.contains(&mv.pos) && !reach.may_end_the_game()
     }
 
-    fn count(&mut self, sent: &Sent, began: Duration, tries: u8) {
-        self.first_at.get_or_insert(began);
+    fn count(&mut self, sent: &Sent, tries: u8) {
         self.last = Some((sent.at, sent.button));
         self.tally.clicks += 1;
         if !sent.opens() {

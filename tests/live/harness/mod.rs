@@ -29,3 +29,11 @@ pub fn until<T>(what: &str, mut happened: impl FnMut() -> Option<T>) -> T {
 pub fn count_from_env(name: &str, usual: usize) -> usize {
     std::env::var(name).map_or(usual, |text| text.parse().expect("a whole number"))
 }
+
+/// Those of `all` that the environment's variable `name` lists, if it is set.
+pub fn chosen<T: Copy + std::fmt::Debug>(name: &str, all: &[T]) -> Vec<T> {
+    let wanted = std::env::var(name).ok();
+    let is_wanted =
+        |one: &T| wanted.as_ref().is_none_or(|list| list.split(',').any(|word| word == format!("{one:?}")));
+    all.iter().copied().filter(is_wanted).collect()
+}

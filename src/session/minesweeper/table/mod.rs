@@ -111,6 +111,17 @@ impl<'w> MinesweeperTable<'w> {
         Ok(true)
     }
 
+    /// The solver stops at the simplest proofs. Each round waits for a picture, so it opens all that is proved.
+    fn with_all_proved(&self, moves: &[Move]) -> Vec<Move> {
+        let opens_for_certain = |mv: &Move| mv.action == Action::Open && !mv.is_guess();
+        let may_add = self.lookout.settings.hurry && !moves.is_empty() && moves.iter().all(opens_for_certain);
+        let is_left_out = |&&pos: &&Pos| {
+            may_add && self.round.before[pos] == Tile::Hidden && moves.iter().all(|mv| mv.pos != pos)
+        };
+        let more = self.round.proved.safe.iter().filter(is_left_out);
+        moves.iter().copied().chain(more.map(|&pos| Move::certain(Action::Open, pos))).collect()
+    }
+
     fn forget_position(&mut self) {
         self.round = Round::new(self.lookout.view.belief.board.clone(), Proved::default());
     }
@@ -143,7 +154,7 @@ impl<'w> MinesweeperTable<'w> {
             }
             let has_dialog = self.lookout.window.has_dialog()?;
             let verdict = self.signs(has_dialog).verdict();
-            if self.clicks.confirm(&self.lookout.view, self.lookout.window.now()) {
+            if self.clicks.confirm(&self.lookout.view, &self.lookout.window) {
                 self.lookout.window.note_answer();
             }
             if let Some(position) = verdict.map(|verdict| self.accept(verdict)).transpose()?.flatten() {
@@ -260,7 +271,7 @@ impl Table for MinesweeperTable<'_> {
             }
         }
         self.round.guess = guess;
-        self.clicks.want(moves);
+        self.clicks.want(&self.with_all_proved(moves));
         unless_blocked(self.send())?.map(drop).or_else(|obstacle| self.ride_out(obstacle))
     }
 }

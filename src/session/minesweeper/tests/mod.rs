@@ -54,6 +54,16 @@ fn a_game_that_lags_animates_or_drops_clicks_causes_no_extra_guess() {
     }
 }
 
+#[test]
+fn the_time_of_a_game_is_split_by_what_it_went_on() {
+    let habits = Habits { lag: 200 * MS, ..Habits::default() };
+    let tally = play_soundly(&mut Painted::new(2, habits), SETTINGS, Options::default());
+    let spent = tally.spent;
+    assert_eq!(spent.waiting + spent.clicking + spent.looking, tally.time);
+    assert_eq!(spent.clicking, MS / 4 * tally.clicks as u32);
+    assert!(spent.waiting > 10 * spent.looking, "{spent:?}");
+}
+
 fn play_with_random_habits(seed: u64) {
     let mut random = Random::seed_from_u64(seed);
     let lag = if random.random_bool(0.5) { random.random_range(0..=500) } else { 0 } * MS;

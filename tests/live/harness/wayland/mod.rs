@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use super::bot::Bot;
 use super::desktop::ONE_AT_A_TIME;
 use super::games::Real;
-use super::{MS, until};
+use super::{MS, chosen, until};
 
 const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/live/harness/wayland");
 
@@ -28,6 +28,10 @@ pub enum Way {
 }
 
 impl Way {
+    pub fn chosen() -> Vec<Self> {
+        chosen("DEFUSE_WAYS", &[Self::GnomeWindow, Self::GnomeMonitor, Self::Sway, Self::Wlroots])
+    }
+
     pub fn is_gnome(self) -> bool {
         matches!(self, Self::GnomeWindow | Self::GnomeMonitor)
     }
@@ -127,12 +131,17 @@ impl Wayland {
         self.home.path().join(".local/share/gnome-mines/scores")
     }
 
+    /// The rows of GNOME Mines' table of times. It enters a win when its dialog closes.
+    pub fn gnome_wins(&self) -> usize {
+        let files = fs::read_dir(self.gnome_scores()).into_iter().flatten().flatten();
+        files.map(|file| fs::read_to_string(file.path()).unwrap_or_default().lines().count()).sum()
+    }
+
     /// Whether the game itself shows a win: its first asks for a name, and then goes into its table.
     pub fn shows_a_win(&self) -> bool {
-        let scores = fs::read_dir(self.gnome_scores()).into_iter().flatten().flatten();
         let kmines = fs::read_to_string(self.home.path().join(".config/kminesrc")).unwrap_or_default();
         let titles = self.person("titles");
-        scores.into_iter().any(|file| file.metadata().is_ok_and(|file| file.len() > 0))
+        self.gnome_wins() > 0
             || kmines.contains("1_Score")
             || ["Congratulations", "High Scores"].iter().any(|title| titles.contains(title))
     }
