@@ -1,5 +1,6 @@
 //! The tools that measure defuse and make its templates and weights. See `docs/lab.md`.
 
+mod benchmarks;
 mod generator;
 mod score;
 mod solver;
@@ -12,6 +13,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 enum Command {
+    /// Rerun the commands of docs/benchmarks.md
+    Benchmarks(benchmarks::Args),
     /// Score the Minesweeper reader on pictures whose boards are known
     Score(score::Args),
     /// Time the reader on pictures laid on a desktop
@@ -28,6 +31,7 @@ enum Command {
 
 fn main() -> Result<()> {
     match Command::parse() {
+        Command::Benchmarks(args) => benchmarks::run(&args),
         Command::Score(args) => score::run(&args),
         Command::Speed(args) => speed::run(&args),
         Command::Train(args) => train::run(&args),
