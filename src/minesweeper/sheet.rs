@@ -225,9 +225,9 @@ impl Sheet {
         self.safe.iter().copied().filter(|&cell| self.entries[cell].status == Status::Safe)
     }
 
-    pub fn touches_safe(&self, cell: Cell) -> bool {
-        let Entry { unknown, open, .. } = self.at(cell);
-        self.around(cell, !(unknown | open)).any(|neighbour| self.at(neighbour).status == Status::Safe)
+    /// How many covered neighbours are proved safe.
+    pub fn safe_around(&self, cell: Cell) -> u32 {
+        (0..8).map(|direction| u32::from(self.at(self.step(cell, direction)).status == Status::Safe)).sum()
     }
 
     /// Whether neither `cell` nor any unknown neighbour of it touches a number.

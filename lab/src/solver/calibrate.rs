@@ -9,7 +9,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use defuse::internals::grid::Pos;
-use defuse::internals::minesweeper::lab::{self, Basis, FEATURES, Features, HIDDEN, Model, STRAIGHT};
+use defuse::internals::minesweeper::lab::model::{BLOCKS, INPUTS, STRAIGHT, UNITS};
+use defuse::internals::minesweeper::lab::{self, Basis, Features, Model};
 use defuse::internals::minesweeper::{Field, FirstClick, Options, Solver};
 use defuse::internals::play::{Action, State};
 use rand::{RngExt, SeedableRng};
@@ -19,8 +20,8 @@ use super::ridge::Regression;
 use super::train::random_field;
 use super::variant::{Forecast, Variant, play_until_stuck, referee};
 
-/// The features, a constant, and the hidden units that are not straight.
-const TERMS: usize = FEATURES + 1 + HIDDEN - STRAIGHT;
+/// The inputs of the second layer, and its units that are not straight.
+const TERMS: usize = INPUTS + BLOCKS * (UNITS - STRAIGHT);
 /// Besides the solver's guess and the best by the quick rating, so many are drawn from the shortlist.
 const DRAWS: usize = 4;
 /// A guess that the model rates below this share of the best is no rival.
@@ -39,7 +40,7 @@ pub struct Args {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// The solver that plays, and the model to correct
-    #[arg(long, default_value = "normal")]
+    #[arg(long, default_value = "normal,threshold=1,candidates=14")]
     variant: Variant,
     /// The solver that plays each guess out
     #[arg(long, default_value = "fast")]
@@ -144,8 +145,10 @@ impl Players {
 }
 
 fn terms(model: &Model, features: &Features) -> impl Iterator<Item = f64> {
-    let bent = Model::bend(&model.sums(features)).into_iter().skip(STRAIGHT);
-    features.iter().copied().chain([1.0]).chain(bent).map(f64::from)
+    let inputs = model.inputs_of(features);
+    let bent =
+        model.hidden_sums(&inputs).into_iter().flat_map(|sums| Model::bend(&sums).into_iter().skip(STRAIGHT));
+    inputs.into_iter().chain(bent).map(f64::from)
 }
 
 /// How the forecast changes with each term's weight.
@@ -158,15 +161,14 @@ fn slopes(model: &Model, forecast: &Forecast) -> [f64; TERMS] {
     slopes
 }
 
-/// The weights of the features and the constant go into the straight unit that counts most.
+/// The weights of the inputs go into the straight unit of the first block that counts most.
 fn corrected(model: &Model, correction: &[f64; TERMS]) -> Model {
     let (mut model, output) = (model.clone(), model.rows[Model::OUTPUT]);
     let unit = (0..STRAIGHT).max_by(|&a, &b| output[a].abs().total_cmp(&output[b].abs())).unwrap_or_default();
-    let (straight, bent) = correction.split_at(FEATURES + 1);
-    model.rows.iter_mut().zip(straight).for_each(|(row, &change)| row[unit] += change as f32 / output[unit]);
-    model.rows[Model::OUTPUT][STRAIGHT..]
-        .iter_mut()
-        .zip(bent)
-        .for_each(|(weight, &change)| *weight += change as f32);
+    let (straight, bent) = correction.split_at(INPUTS);
+    let rows = model.rows[Model::HIDDEN..].iter_mut();
+    rows.zip(straight).for_each(|(row, &change)| row[unit] += change as f32 / output[unit]);
+    let weights = model.rows[Model::OUTPUT..].iter_mut().flat_map(|row| &mut row[STRAIGHT..]);
+    weights.zip(bent).for_each(|(weight, &change)| *weight += change as f32);
     model
 }

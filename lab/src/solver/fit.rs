@@ -1,137 +1,161 @@
-//! Fits the model to played games, by gradient descent with Adam.
-//!
-//! A position's label blends the model's later estimates with the game's end (TD-lambda), and has the luck of
-//! each guess taken out.
+//! Fits the model to examples, by gradient descent with Adam.
 
-use defuse::internals::minesweeper::lab::{Branch, FEATURES, Features, HIDDEN, Model, STRAIGHT};
+use defuse::internals::minesweeper::lab::model::{BLOCKS, INPUTS, STRAIGHT, SUM_SCALE, SUMMED, UNITS, Units};
+use defuse::internals::minesweeper::lab::{Features, Model};
 use rand::RngExt;
-use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-const GAMES_A_STEP: usize = 64;
 const MOMENTUM: f32 = 0.9;
 const SCALE_MEMORY: f32 = 0.999;
+/// How strongly weights are pulled towards zero.
+const DECAY: f32 = 0.002;
 
-type Weights = [[f32; HIDDEN]; FEATURES + 2];
-
-#[derive(clap::Args)]
-pub struct Settings {
-    /// Passes over the games in each fit
-    #[arg(long, default_value_t = 6)]
-    epochs: usize,
-    /// The step size at the start of a fit. It falls evenly to zero
-    #[arg(long, default_value_t = 0.003)]
-    rate: f32,
-    /// How much of what happens later is passed back over each position
-    #[arg(long, default_value_t = 0.6)]
-    trace: f32,
-    /// How strongly weights are pulled towards zero
-    #[arg(long, default_value_t = 0.003)]
-    decay: f32,
-    /// How much more the outcome of a guess counts than any other position
-    #[arg(long, default_value_t = 2.0)]
-    emphasis: f32,
+pub struct Example {
+    pub features: Features,
+    pub chance: f32,
+    pub weight: f32,
 }
 
-pub struct Game {
-    pub events: Vec<Event>,
-    /// The chance to win after the last event.
-    pub end: f64,
+pub struct Fitter {
+    pub model: Model,
+    drift: Model,
+    scale: Model,
+    steps: i32,
+    /// The ratings of the cells in the example at hand: the free ones, and those of the frontier.
+    ratings: [Vec<Units>; 2],
 }
 
-pub enum Event {
-    Turn(Features),
-    /// The branches are those of the solver's own guess. The outcome is that of the one made: `None` for a mine,
-    /// and `Some(None)` when it left no guess.
-    Guess {
-        branches: Vec<Branch>,
-        explored: bool,
-        outcome: Option<Option<Features>>,
-    },
-}
-
-/// A model with random hidden units, which gives about an even chance to every position.
-pub fn blank(random: &mut Random) -> Model {
-    let mut rows: Weights = std::array::from_fn(|_| std::array::from_fn(|_| random.random_range(-0.4..0.4)));
-    rows.iter_mut().for_each(|row| row[..STRAIGHT].fill(0.0));
-    rows[Model::OUTPUT] = std::array::from_fn(|unit| if unit < STRAIGHT { 0.1 } else { -0.001 });
-    rows[Model::BIASES][0] = -5.0;
-    Model { rows }
-}
-
-/// Returns the root of the mean squared error in the last pass.
-pub fn fit(model: &mut Model, games: &[Game], settings: &Settings, random: &mut Random) -> f64 {
-    let (mut drift, mut scale): (Weights, Weights) = ([[0.0; HIDDEN]; _], [[0.0; HIDDEN]; _]);
-    let (mut step, steps) = (0, settings.epochs * games.len().div_ceil(GAMES_A_STEP));
-    let (mut games, mut slope): (Vec<&Game>, _) = (games.iter().collect(), Slope::default());
-    for _ in 0..settings.epochs {
-        games.shuffle(random);
-        slope = Slope::default();
-        for batch in games.chunks(GAMES_A_STEP) {
-            let mut gradient: Weights = [[0.0; HIDDEN]; _];
-            batch.iter().for_each(|game| slope.add_game(model, game, settings, &mut gradient));
-            step += 1;
-            let rate =
-                settings.rate * (1.0 - step as f32 / steps as f32) * (1.0 - SCALE_MEMORY.powi(step)).sqrt();
-            let moments = drift.as_flattened_mut().iter_mut().zip(scale.as_flattened_mut());
-            let weights = model.rows.as_flattened_mut().iter_mut().zip(gradient.as_flattened());
-            for ((weight, slope), (drift, scale)) in weights.zip(moments) {
-                *drift = MOMENTUM * *drift + (1.0 - MOMENTUM) * slope;
-                *scale = SCALE_MEMORY * *scale + (1.0 - SCALE_MEMORY) * slope * slope;
-                *weight -= rate * (*drift / (scale.sqrt() + 1e-6) + settings.decay * *weight);
-            }
+/// A model with random units, which gives about an even chance to every position.
+pub fn random_model(random: &mut Random) -> Model {
+    let mut model = Model::blank();
+    for (index, row) in model.rows[..Model::OUTPUT].iter_mut().enumerate() {
+        let most = if index < Model::HIDDEN { 0.4 } else { 0.2 };
+        *row = std::array::from_fn(|_| random.random_range(-most..most));
+        if index >= Model::HIDDEN {
+            row[..STRAIGHT].fill(0.0);
         }
     }
-    (slope.squares / slope.count).sqrt()
+    model.rows[Model::OUTPUT..].fill(std::array::from_fn(|unit| if unit < STRAIGHT { 0.1 } else { -0.001 }));
+    model.rows[Model::HIDDEN + 2 * UNITS][0] = -5.0;
+    model
 }
 
-/// Adds up gradients, and keeps count of the errors behind them.
-#[derive(Default)]
-struct Slope {
-    squares: f64,
-    count: f64,
-}
+impl Fitter {
+    pub fn new(model: Model) -> Self {
+        Self { model, drift: Model::blank(), scale: Model::blank(), steps: 0, ratings: Default::default() }
+    }
 
-impl Slope {
-    fn add_game(&mut self, model: &Model, game: &Game, settings: &Settings, gradient: &mut Weights) {
-        let mut chance = game.end as f32;
-        for event in game.events.iter().rev() {
-            chance = match event {
-                Event::Turn(features) => {
-                    let error = self.add(model, features, (chance, 1.0), gradient);
-                    chance + (1.0 - settings.trace) * error
-                }
-                Event::Guess { branches, explored, outcome } => {
-                    let value =
-                        |branch: &Branch| branch.features.as_ref().map_or(1.0, |f| model.win_chance(f));
-                    let expected: f64 = branches.iter().map(|branch| branch.chance * value(branch)).sum();
-                    let label = (chance, settings.emphasis);
-                    let error =
-                        outcome.flatten().map_or(0.0, |features| self.add(model, &features, label, gradient));
-                    expected as f32 - if *explored { 0.0 } else { settings.trace * error }
-                }
-            };
+    pub fn step<'a>(&mut self, batch: impl Iterator<Item = &'a Example>, rate: f32) {
+        let mut gradient = Model::blank();
+        let batch: Vec<&Example> = batch.collect();
+        // Touching them all first fetches them from memory side by side, and not one after the other.
+        let firsts = batch.iter().flat_map(|example| example.features.frontier.iter().map(|facts| facts[0]));
+        std::hint::black_box(firsts.sum::<f32>());
+        batch.iter().for_each(|example| self.add(example, &mut gradient));
+        self.steps += 1;
+        let rate = rate * (1.0 - SCALE_MEMORY.powi(self.steps)).sqrt();
+        let moments = self.drift.rows.as_flattened_mut().iter_mut().zip(self.scale.rows.as_flattened_mut());
+        let weights = self.model.rows.as_flattened_mut().iter_mut().zip(gradient.rows.as_flattened());
+        for ((weight, slope), (drift, scale)) in weights.zip(moments) {
+            // The small constants keep idle weights clear of subnormal numbers, which are slow.
+            *drift = MOMENTUM * *drift + (1.0 - MOMENTUM) * slope + 1e-20;
+            *scale = SCALE_MEMORY * *scale + (1.0 - SCALE_MEMORY) * slope * slope + 1e-16;
+            *weight -= rate * (*drift / (scale.sqrt() + 1e-6) + DECAY * *weight);
         }
     }
 
-    /// Returns the model's error. The loss is the one whose slope at the logarithmic output is that error.
-    fn add(&mut self, model: &Model, features: &Features, label: (f32, f32), gradient: &mut Weights) -> f32 {
-        let (chance, weight) = label;
-        let sums = model.sums(features);
-        let bent = Model::bend(&sums);
-        let error = model.output(&bent) - chance;
-        let mut slopes = sums.map(|sum| 0.5 + 0.5 * sum / (sum * sum + 1.0).sqrt());
-        slopes[..STRAIGHT].fill(1.0);
-        for unit in 0..HIDDEN {
-            slopes[unit] *= weight * error * model.rows[Model::OUTPUT][unit];
-            gradient[Model::OUTPUT][unit] += weight * error * bent[unit];
-            gradient[Model::BIASES][unit] += slopes[unit];
+    /// The loss is the one whose slope at the logarithmic output is the model's error.
+    fn add(&mut self, example: &Example, gradient: &mut Model) {
+        let (model, features, [free, frontier]) = (&self.model, &example.features, &mut self.ratings);
+        free.clear();
+        free.extend(features.free.iter().map(|facts| model.sums(Model::FREE, facts)));
+        frontier.clear();
+        frontier.extend(features.frontier.iter().map(|facts| model.sums(Model::FRONTIER, facts)));
+        let pools = [&free, &frontier].map(|ratings| Model::pool(ratings.iter().copied()));
+        let inputs = Model::inputs(&pools[0], &pools[1], features);
+        let sums = model.hidden_sums(&inputs);
+        let bent = sums.each_ref().map(Model::bend);
+        let error = example.weight * (model.output(&bent) - example.chance);
+
+        let slopes: [Units; BLOCKS] = std::array::from_fn(|block| {
+            let mut slopes = sums[block].map(|sum| 0.5 + 0.5 * sum / (sum * sum + 1.0).sqrt());
+            slopes[..STRAIGHT].fill(1.0);
+            std::array::from_fn(|unit| slopes[unit] * error * model.rows[Model::OUTPUT + block][unit])
+        });
+        for block in 0..BLOCKS {
+            add_products(gradient, Model::OUTPUT + block, &[error], bent[block]);
+            add_products(gradient, Model::HIDDEN + block * INPUTS, &inputs, slopes[block]);
         }
-        for (row, feature) in gradient.iter_mut().zip(features) {
-            row.iter_mut().zip(&slopes).for_each(|(sum, slope)| *sum += slope * feature);
+        let pool_slopes = |first: usize| -> Units {
+            std::array::from_fn(|unit| {
+                Model::dot(&slopes, |block| &model.rows[Model::HIDDEN + block * INPUTS + first + unit])
+            })
+        };
+        add_cells(gradient, Model::FREE, features.free.iter().zip(&*free), &pools[0], &pool_slopes(0));
+        let cells = features.frontier.iter().zip(&*frontier);
+        add_cells(gradient, Model::FRONTIER, cells, &pools[1], &pool_slopes(UNITS));
+    }
+}
+
+/// Passes the slopes at a pool back to the cells that made it, each with its facts and its rating.
+fn add_cells<'a, const N: usize>(
+    gradient: &mut Model,
+    first: usize,
+    cells: impl Iterator<Item = (&'a [f32; N], &'a Units)>,
+    pool: &Units,
+    slopes: &Units,
+) {
+    let least: Units = std::array::from_fn(|unit| if unit < SUMMED { 0.0 } else { pool[unit] });
+    let mut slopes = *slopes;
+    slopes[..SUMMED].iter_mut().for_each(|slope| *slope *= SUM_SCALE);
+    for (facts, rating) in cells {
+        let own: Units =
+            std::array::from_fn(|unit| if rating[unit] >= least[unit] { slopes[unit] } else { 0.0 });
+        // Of cells that tie for the greatest rating, only the first gets the slope.
+        (SUMMED..UNITS).for_each(|unit| slopes[unit] -= own[unit]);
+        add_products(gradient, first, facts, own);
+    }
+}
+
+#[inline]
+fn add_products<const N: usize>(gradient: &mut Model, first: usize, inputs: &[f32; N], slopes: Units) {
+    for (row, input) in gradient.rows[first..first + N].iter_mut().zip(inputs) {
+        *row = std::array::from_fn(|unit| row[unit] + slopes[unit] * input);
+        // Without this the compiler vectorises across the rows, which is several times slower.
+        std::hint::black_box(());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    /// Only the first layer can tell these apart, by a sum over some cells and the greatest of others.
+    fn example(random: &mut Random) -> Example {
+        let mut features = Features::default();
+        features.overall[0] = 1.0;
+        for _ in 0..random.random_range(1..6) {
+            features.frontier.push(std::array::from_fn(|fact| if fact == 1 { random.random() } else { 0.0 }));
+            features.free.push(std::array::from_fn(|fact| if fact == 1 { random.random() } else { 0.0 }));
         }
-        self.squares += f64::from(error * error);
-        self.count += 1.0;
-        error
+        let sum: f32 = features.frontier.iter().map(|facts| facts[1]).sum();
+        let greatest = features.free.iter().map(|facts| facts[1]).fold(0.0, f32::max);
+        Example { features, chance: (0.5 * greatest - 0.3 * sum - 0.5).exp(), weight: 1.0 }
+    }
+
+    #[test]
+    fn the_model_learns_what_only_the_cells_show() {
+        let mut random = Random::seed_from_u64(1);
+        let mut fitter = Fitter::new(random_model(&mut random));
+        for step in 0..600 {
+            let batch: Vec<_> = (0..16).map(|_| example(&mut random)).collect();
+            fitter.step(batch.iter(), 0.01 * (1.0 - step as f32 / 600.0));
+        }
+        for Example { features, chance, .. } in (0..20).map(|_| example(&mut random)) {
+            let estimate = fitter.model.win_chance(&features);
+            assert!((estimate - f64::from(chance)).abs() < 0.02, "{estimate} for {chance}");
+        }
     }
 }

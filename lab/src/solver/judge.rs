@@ -18,7 +18,7 @@ use super::variant::{Variant, play_until_stuck, referee};
 pub struct Args {
     #[command(flatten)]
     games: Games,
-    #[arg(long, default_value = "normal,depth=2")]
+    #[arg(long, default_value = "max")]
     judge: Variant,
     #[arg(required = true)]
     variants: Vec<Variant>,

@@ -1,79 +1,134 @@
-//! Self-play in rounds. After each the model is fitted to the games so far, and plays the next.
+//! Fits the model by self-play. It learns from the positions of real games what comes of them in the end, and from
+//! imagined positions what a short search makes of them. The second kind keeps its estimates of neighbouring
+//! positions in step, which is what a choice between guesses depends on.
 
+use std::collections::VecDeque;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use defuse::internals::minesweeper::lab::{self, Basis, Model};
-use defuse::internals::minesweeper::{Field, FirstClick, Level, Options, Solver, Tile};
-use defuse::internals::play::{Action, Player, State, Table};
+use defuse::internals::minesweeper::lab::{self, Basis, Features, Model};
+use defuse::internals::minesweeper::{Field, FirstClick, Level, Options, Solver};
+use defuse::internals::play::{Player, State, Table};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use super::fit::{self, Event, Game};
-use super::variant::Variant;
+use super::fit::{Example, Fitter, random_model};
+use super::variant::{Forecast, Variant};
 
+/// The games that one state of the model plays.
+const ROUND: u64 = 1000;
+/// How many of the latest examples are kept, how many make a step, and how often each is used on average.
+const WINDOW: usize = 250_000;
+const BATCH: usize = 128;
+const REPEATS: usize = 5;
 /// The share of guesses that are drawn from the shortlist, so that the model also sees what it would avoid.
-const EXPLORATION: f64 = 0.2;
-/// A turn with `n` certain moves becomes a sample with a chance of this over `n`.
+const EXPLORATION: f64 = 0.15;
+/// A turn with `n` certain moves becomes an example with a chance of this over `n`.
 const TURN_SAMPLING: usize = 2;
+/// At each guess, so many rivals are imagined, each for so many cells.
+const RAMBLES: usize = 2;
+const RAMBLE_LENGTH: usize = 2;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Where to write the model after each round
     out: PathBuf,
-    /// The games in each round
-    #[arg(long, value_delimiter = ',', default_value = "20000,20000,40000,80000,160000")]
-    rounds: Vec<u64>,
-    /// How many of the latest games each fit uses
-    #[arg(long, default_value_t = 400_000)]
-    window: usize,
+    #[arg(long, default_value_t = 300_000)]
+    games: u64,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// The solver that plays, and the model to start from
-    #[arg(long, default_value = "normal")]
+    #[arg(long, default_value = "normal,threshold=1,candidates=6,optimism=0,endgame_layouts=400")]
     variant: Variant,
     /// Start from a model that knows nothing
     #[arg(long)]
     afresh: bool,
-    #[command(flatten)]
-    fit: fit::Settings,
+    /// The step size at the start. It falls evenly to zero
+    #[arg(long, default_value_t = 0.001)]
+    rate: f32,
+    /// How much of what happens later is passed back over each position
+    #[arg(long, default_value_t = 0.7)]
+    trace: f64,
+    /// How much more an imagined position counts than a real one
+    #[arg(long, default_value_t = 5.0)]
+    emphasis: f32,
+}
+
+enum Event {
+    Turn(Features),
+    /// What was expected of the solver's own guess, and whether another was made. Then what came of the one made,
+    /// unless that was a mine or left no guess.
+    Guess {
+        expected: f64,
+        explored: bool,
+        outcome: Option<Features>,
+    },
+}
+
+struct Round<'a> {
+    args: &'a Args,
+    model: &'a Model,
+    random: &'a mut Random,
+    examples: Vec<Example>,
+    /// The count of imagined positions, and the model's squared errors in them.
+    misfit: (f64, f64),
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut random = Random::seed_from_u64(args.seed);
-    let mut variant = args.variant.clone();
-    if args.afresh {
-        variant.model = Arc::new(fit::blank(&mut random));
-    }
-    let mut games = Vec::new();
-    for &count in &args.rounds {
+    let (mut random, mut variant) = (Random::seed_from_u64(args.seed), args.variant.clone());
+    let mut fitter =
+        Fitter::new(if args.afresh { random_model(&mut random) } else { Model::clone(&variant.model) });
+    let (mut window, rounds) = (VecDeque::new(), args.games.div_ceil(ROUND));
+    for number in 0..rounds {
+        variant.model = Arc::new(fitter.model.clone());
         let rules = [FirstClick::Safe, FirstClick::Zero];
         let mut solvers =
             rules.map(|first_click| variant.solver(Options { first_click, ..Options::default() }));
-        for _ in 0..count {
-            let solver = &mut solvers[usize::from(random.random_bool(0.4))];
-            let field = random_field(solver.options().first_click, &mut random);
-            games.push(play(solver, field, &mut random)?);
+        let mut round = Round {
+            args,
+            model: &variant.model,
+            random: &mut random,
+            examples: Vec::new(),
+            misfit: (0.0, 0.0),
+        };
+        for _ in 0..ROUND {
+            let solver = &mut solvers[usize::from(round.random.random_bool(0.3))];
+            let field = random_field(solver.options().first_click, round.random);
+            round.play(solver, field)?;
         }
-        games.drain(..games.len().saturating_sub(args.window));
-        let mut model = Model::clone(&variant.model);
-        let error = fit::fit(&mut model, &games, &args.fit, &mut random);
-        println!("fitted to {} games, with a typical error of {error:.5}", games.len());
-        fs::write(&args.out, model.to_string())?;
-        variant.model = Arc::new(model);
+        let Round { examples, misfit: (count, squares), .. } = round;
+        let steps = examples.len() * REPEATS / BATCH;
+        window.extend(examples);
+        window.drain(..window.len().saturating_sub(WINDOW));
+        for step in 0..steps {
+            let done = (number as f32 + step as f32 / steps as f32) / rounds as f32;
+            let batch = (0..BATCH).map(|_| &window[random.random_range(0..window.len())]);
+            fitter.step(batch, args.rate * (1.0 - done));
+        }
+        println!(
+            "round {} of {rounds}: a search moved the estimates by {:.5}",
+            number + 1,
+            (squares / count).sqrt()
+        );
+        fs::write(&args.out, fitter.model.to_string())?;
     }
     Ok(())
+}
+
+/// With few layouts left the labels scatter widely, and an exact search takes over anyway, so those count less.
+fn steadiness(features: &Features) -> f32 {
+    features.entropy() / (features.entropy() + 15.0)
 }
 
 /// Mostly the standard levels, and some other boards so that the model carries over to those.
 pub fn random_field(first_click: FirstClick, random: &mut Random) -> Field {
     let standard = |level: Level| (level.size(), level.mines());
     let ((width, height), mines) = match random.random_range(0..100) {
-        0..60 => standard(Level::Expert),
-        60..80 => standard(Level::Intermediate),
-        80..96 => standard(Level::Beginner),
+        0..72 => standard(Level::Expert),
+        72..84 => standard(Level::Intermediate),
+        84..96 => standard(Level::Beginner),
         _ => {
             let (width, height) = (random.random_range(6..=36), random.random_range(6..=26));
             (
@@ -85,38 +140,78 @@ pub fn random_field(first_click: FirstClick, random: &mut Random) -> Field {
     Field::new(width, height, mines, first_click, random.random())
 }
 
-/// Plays until the game ends or its chance is known exactly.
-fn play(solver: &mut Solver, mut field: Field, random: &mut Random) -> Result<Game> {
-    let (mut events, mut exact) = (Vec::new(), None);
-    while field.state() == State::Playing {
-        let position = field.position();
-        let moves = solver.decide(&position)?.moves;
-        let stuck = moves.iter().any(|step| step.is_guess());
-        if stuck || field.clicks() > 0 && random.random_range(0..moves.len()) < TURN_SAMPLING {
-            events.extend(lab::features(solver, &position)?.map(Event::Turn));
-        }
-        if !stuck {
-            field.make(&moves)?;
-            continue;
-        }
-        let (best, basis) = lab::guess(solver, &position)?;
-        if let Basis::Endgame { wins, layouts } = basis {
-            exact = Some(f64::from(wins) / f64::from(layouts));
-            break;
-        }
-        let mut made = best;
-        if basis == Basis::Lookahead && random.random_bool(EXPLORATION) {
+impl Round<'_> {
+    /// Plays until the game ends or its chance is known exactly.
+    fn play(&mut self, solver: &mut Solver, mut field: Field) -> Result<()> {
+        let (mut events, mut exact) = (Vec::new(), None);
+        while field.state() == State::Playing {
+            let position = field.position();
+            let moves = solver.decide(&position)?.moves;
+            let stuck = moves.iter().any(|step| step.is_guess());
+            if stuck || field.clicks() > 0 && self.random.random_range(0..moves.len()) < TURN_SAMPLING {
+                events.extend(lab::features(solver, &position)?.map(Event::Turn));
+            }
+            if !stuck {
+                field.make(&moves)?;
+                continue;
+            }
+            let (best, basis) = lab::guess(solver, &position)?;
             let others = lab::shortlist(solver, &position)?;
             // Drawn twice, so that the better rated cells come up more often.
-            made = others[random.random_range(0..others.len()).min(random.random_range(0..others.len()))];
+            let draw = |random: &mut Random| {
+                others[random.random_range(0..others.len()).min(random.random_range(0..others.len()))]
+            };
+            for _ in 0..RAMBLES {
+                let dice = [(); RAMBLE_LENGTH].map(|()| self.random.random());
+                for (features, chance) in lab::ramble(solver, &position, draw(self.random), &dice)? {
+                    let error = self.model.win_chance(&features) - chance;
+                    let weight = self.args.emphasis * steadiness(&features);
+                    self.misfit = (
+                        self.misfit.0 + f64::from(weight),
+                        self.misfit.1 + f64::from(weight) * error * error,
+                    );
+                    self.examples.push(Example { features, chance: chance as f32, weight });
+                }
+            }
+            if let Basis::Endgame { wins, layouts } = basis {
+                exact = Some(f64::from(wins) / f64::from(layouts));
+                break;
+            }
+            let mut forecast = Forecast::new(solver, self.model, &field, best)?;
+            let expected = forecast.expected();
+            let explored = basis == Basis::Lookahead && self.random.random_bool(EXPLORATION);
+            if explored {
+                forecast = Forecast::new(solver, self.model, &field, draw(self.random))?;
+            }
+            forecast.open(&mut field);
+            let outcome = forecast.outcome(&field).and_then(|(branch, _)| branch.features.clone());
+            events.push(Event::Guess { expected, explored, outcome });
         }
-        let branches = lab::branches(solver, &position, best)?;
-        let own = if made == best { &branches } else { &lab::branches(solver, &position, made)? };
-        field.apply(Action::Open, made);
-        let outcome = own.iter().find(|branch| field.board()[made] == Tile::Open(branch.number));
-        let outcome = outcome.map(|branch| branch.features);
-        events.push(Event::Guess { branches, explored: made != best, outcome });
+        self.label(events, exact.unwrap_or(f64::from(field.state() == State::Won)));
+        Ok(())
     }
-    events.shrink_to_fit();
-    Ok(Game { events, end: exact.unwrap_or(f64::from(field.state() == State::Won)) })
+
+    /// A position's label blends the model's later estimates with the game's end (TD-lambda), and has the luck of
+    /// each guess taken out.
+    fn label(&mut self, events: Vec<Event>, mut chance: f64) {
+        let trace = self.args.trace;
+        for event in events.into_iter().rev() {
+            let mut error = |features: Features| {
+                let error = self.model.win_chance(&features) - chance;
+                self.examples.push(Example {
+                    weight: steadiness(&features),
+                    features,
+                    chance: chance as f32,
+                });
+                error
+            };
+            chance = match event {
+                Event::Turn(features) => chance + (1.0 - trace) * error(features),
+                Event::Guess { expected, explored, outcome } => {
+                    let error = outcome.map_or(0.0, error);
+                    expected - if explored { 0.0 } else { trace * error }
+                }
+            };
+        }
+    }
 }

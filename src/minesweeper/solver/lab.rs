@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::guess::Guesser;
-pub use super::guess::model::{HIDDEN, Model, STRAIGHT};
-pub use super::guess::{Basis, Branch, Budget, FEATURES, Features};
+pub use super::guess::model::{self, Model};
+pub use super::guess::{Basis, Branch, Budget, Features};
 use super::{Options, Solver, no_layout};
 use crate::grid::Pos;
 use crate::minesweeper::Position;
@@ -40,6 +40,18 @@ pub fn branches(solver: &mut Solver, position: &Position, pos: Pos) -> Result<Ve
     solver.study(position)?;
     let (guesser, stuck) = solver.stuck(position);
     Ok(guesser.branches(stuck, stuck.sheet.cell(pos)))
+}
+
+/// Imagined positions after opening `pos`, one for each die, with their values by a short search.
+pub fn ramble(
+    solver: &mut Solver,
+    position: &Position,
+    pos: Pos,
+    dice: &[f64],
+) -> Result<Vec<(Features, f64)>> {
+    solver.study(position)?;
+    let (guesser, stuck) = solver.stuck(position);
+    Ok(guesser.ramble(stuck, stuck.sheet.cell(pos), dice))
 }
 
 /// `None` when no guess is left, or the position is too large for the model.

@@ -9,7 +9,6 @@ const STALL_COST: f64 = 0.16;
 const DEAD_COST: f64 = 0.5;
 /// The share of a threatening coin flip that is credited to a guess which settles it.
 const TRAP_CREDIT: f64 = 0.5;
-const IN_LINE: [usize; 4] = [1, 3, 4, 6];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
@@ -47,7 +46,7 @@ pub fn shortlist(view: &View, most: usize, cutoff: f64) -> Vec<Candidate> {
 
 fn rate(view: &View, cell: Cell) -> Candidate {
     let (safety, prospect) = (view.safety(cell), view.prospect(cell));
-    let trap = IN_LINE.into_iter().map(|direction| view.pair_trap(cell, direction)).fold(0.0, f64::max);
+    let trap = view.worst_pair_trap(cell);
     let cost = if prospect.living { STALL_COST * (1.0 - prospect.progress) } else { DEAD_COST };
     Candidate { cell, score: (safety + TRAP_CREDIT * trap).min(1.0) * (1.0 - cost) }
 }

@@ -4,15 +4,56 @@ use super::view::{Prospect, View};
 use crate::minesweeper::count::{Census, Component};
 use crate::minesweeper::sheet::{Cell, Status};
 
-pub const FEATURES: usize = 64;
+pub const OVERALL: usize = 65;
+pub const FREE_FACTS: usize = 12;
+pub const FRONTIER_FACTS: usize = 22;
 
-/// Each is scaled to be about 1 at its largest. A change to any of them needs a new fit of the model.
-pub type Features = [f32; FEATURES];
+/// Each is scaled to be about 1 at its largest, and each list begins with a constant 1. A change to any of them
+/// needs a new fit of the model.
+#[derive(Clone, Debug)]
+pub struct Features {
+    pub overall: [f32; OVERALL],
+    /// For each safe cell whose number is not known in advance.
+    pub free: Vec<[f32; FREE_FACTS]>,
+    /// For each unknown cell that touches a number.
+    pub frontier: Vec<[f32; FRONTIER_FACTS]>,
+}
+
+impl Default for Features {
+    fn default() -> Self {
+        Self { overall: [0.0; OVERALL], free: Vec::new(), frontier: Vec::new() }
+    }
+}
+
+impl Features {
+    /// The logarithm of the count of layouts.
+    #[cfg(feature = "internals")]
+    pub fn entropy(&self) -> f32 {
+        self.overall[ENTROPY] * ENTROPY_UNIT as f32
+    }
+
+    /// Becomes those of `view`, which `census` has counted.
+    pub fn describe(&mut self, view: &View, census: &Census<f64>) {
+        self.free.clear();
+        self.frontier.clear();
+        let free = Free::of(view, &mut self.free);
+        let (mut guesses, mut debts) = (Guesses::default(), Debts::default());
+        for component in census.components() {
+            debts.add(view, component, &mut guesses, &mut self.frontier);
+        }
+        let inland = Inland::of(view, &mut guesses);
+        self.overall = overall(view, &free, &guesses, &debts, &inland);
+    }
+}
 
 /// How much a guess that frees nothing is marked down, in two ratings of the best guess.
 const STALL_COSTS: [f64; 2] = [0.12, 0.35];
-const RIGHT: usize = 4;
-const DOWN: usize = 6;
+/// Where the entropy stands among the overall features, and its scale.
+#[cfg(feature = "internals")]
+const ENTROPY: usize = 21;
+const ENTROPY_UNIT: f64 = 200.0;
+/// So many groups of a component are searched for equal odds.
+const COMPARED_GROUPS: usize = 48;
 
 /// The cells that can be opened for free.
 #[derive(Default)]
@@ -85,14 +126,7 @@ struct Inland {
     islands: f64,
 }
 
-/// `census` is the one that counted `view`.
-pub fn features(view: &View, census: &Census<f64>) -> Features {
-    let free = Free::of(view);
-    let (mut guesses, mut debts) = (Guesses::default(), Debts::default());
-    for component in census.components() {
-        debts.add(view, component, &mut guesses);
-    }
-    let inland = Inland::of(view, &mut guesses);
+fn overall(view: &View, free: &Free, guesses: &Guesses, debts: &Debts, inland: &Inland) -> [f32; OVERALL] {
     let mines = (view.total - view.sheet.mine_count()) as f64;
     let unknown = view.sheet.unknown_count() as f64;
     let density = if inland.cells > 0.0 { view.inland } else { mines / unknown.max(1.0) };
@@ -103,10 +137,11 @@ pub fn features(view: &View, census: &Census<f64>) -> Features {
     let [first, second] = guesses.safest.map(|safety| 4.0 * (1.0 - safety.max(0.5)));
     let cost = |rating: f64| 3.0 * (1.0 - rating.max(0.4));
     let [mild, harsh] = guesses.rated.map(cost);
-    let Guesses { second_rated, informative, settling, undisturbed, by_component, .. } = guesses;
+    let Guesses { second_rated, informative, settling, undisturbed, by_component, .. } = *guesses;
     let [runner_up, informative, settling, undisturbed, elsewhere] =
         [second_rated, informative, settling, undisturbed, by_component[1]].map(cost);
     [
+        1.0,
         stuck,
         f64::from(free.living == 1.0),
         f64::from(free.living == 2.0),
@@ -127,7 +162,7 @@ pub fn features(view: &View, census: &Census<f64>) -> Features {
         stuck * runner_up,
         free.stall * free.stall * first,
         free.stall * free.stall * mild,
-        entropy / 200.0,
+        entropy / ENTROPY_UNIT,
         4.0 / (4.0 + entropy),
         16.0 / (16.0 + entropy),
         4.0 * density,
@@ -176,9 +211,10 @@ pub fn features(view: &View, census: &Census<f64>) -> Features {
 }
 
 impl Free {
-    fn of(view: &View) -> Self {
+    fn of(view: &View, facts: &mut Vec<[f32; FREE_FACTS]>) -> Self {
         let mut free = Self { stall: 1.0, inland_stall: 1.0, ..Self::default() };
-        for prospect in view.sheet.safe().map(|cell| view.prospect(cell)).filter(|prospect| prospect.living) {
+        for (cell, prospect) in view.living_free() {
+            facts.push(free_facts(view, cell, prospect));
             free.living += 1.0;
             free.stall *= 1.0 - prospect.progress;
             free.progress += prospect.progress;
@@ -192,6 +228,32 @@ impl Free {
         }
         free
     }
+}
+
+fn free_facts(view: &View, cell: Cell, prospect: Prospect) -> [f32; FREE_FACTS] {
+    let sheet = &view.sheet;
+    // Of its neighbours on the frontier: the least risk, and how many are near an even chance.
+    let (mut safest, mut even) = (1.0f64, 0.0);
+    for neighbour in sheet.unknown_around(cell).filter(|&neighbour| sheet.at(neighbour).open != 0) {
+        let risk = view.risk(neighbour);
+        safest = safest.min(risk);
+        even += (4.0 * risk * (1.0 - risk)).powi(4);
+    }
+    [
+        1.0,
+        prospect.progress,
+        prospect.by_most,
+        prospect.surprise,
+        f64::from(prospect.inland) / 4.0,
+        prospect.progress * f64::from(prospect.inland) / 2.0,
+        1.0 / f64::from(prospect.news),
+        f64::from(prospect.straddling) / 4.0,
+        f64::from(sheet.safe_around(cell)) / 3.0,
+        f64::from(sheet.at(cell).unknown.count_ones()) / 5.0,
+        (4.0 * safest).min(1.0),
+        even / 2.0,
+    ]
+    .map(|fact| fact as f32)
 }
 
 impl Guesses {
@@ -216,28 +278,70 @@ fn best_two([first, second]: [f64; 2], new: f64) -> [f64; 2] {
 }
 
 impl Debts {
-    fn add(&mut self, view: &View, component: &Component<f64>, guesses: &mut Guesses) {
+    fn add(
+        &mut self,
+        view: &View,
+        component: &Component<f64>,
+        guesses: &mut Guesses,
+        facts: &mut Vec<[f32; FRONTIER_FACTS]>,
+    ) {
         let (mut cheapest, mut best, mut doubt, mut ways_out, mut aided) = (0.5f64, 0.0f64, 0.0, 0, false);
-        for &cell in &component.plan.cells {
-            if view.sheet.at(cell).status != Status::Unknown {
-                continue;
+        let (first, plan) = (facts.len(), &component.plan);
+        let group_risk = |group: usize| view.risk(plan.cells_of(group)[0]);
+        let mut risks = [-1.0; COMPARED_GROUPS];
+        risks.iter_mut().zip(0..plan.groups.len()).for_each(|(risk, group)| *risk = group_risk(group) as f32);
+        for group in 0..plan.groups.len() {
+            let (cells, risk) = (plan.cells_of(group), group_risk(group));
+            // Other groups with the same odds are mostly safe just when this one is, or just when it is not.
+            let like = |chance: f64| -> u32 {
+                risks.iter().map(|other| u32::from((other - chance as f32).abs() < 1e-6)).sum()
+            };
+            let (twins, opposites) = (like(risk).saturating_sub(1), like(1.0 - risk));
+            for &cell in cells {
+                let (prospect, aids) = (view.prospect(cell), view.sheet.safe_around(cell));
+                self.add_cell(risk, prospect, aids > 0);
+                let (pair, square) = self.add_traps(view, cell);
+                if prospect.living {
+                    best = best.max(guesses.offer(1.0 - risk, prospect, pair, aids > 0));
+                    cheapest = cheapest.min(risk);
+                }
+                doubt += risk * (1.0 - risk);
+                ways_out += prospect.inland;
+                aided |= aids > 0;
+                let own = [
+                    1.0,
+                    3.0 * risk,
+                    6.0 * risk.min(0.25),
+                    4.0 * risk * (1.0 - risk),
+                    f64::from(prospect.living),
+                    prospect.progress,
+                    prospect.by_most,
+                    prospect.surprise,
+                    f64::from(prospect.inland) / 4.0,
+                    1.0 / f64::from(1 + prospect.news),
+                    f64::from(prospect.straddling) / 4.0,
+                    f64::from(aids.min(2)) / 2.0,
+                    2.0 * pair,
+                    2.0 * square,
+                    1.0 / cells.len() as f64,
+                    f64::from(twins.min(2)) / 2.0,
+                    f64::from(opposites.min(2)) / 2.0,
+                    f64::from(view.sheet.at(cell).unknown.count_ones()) / 5.0,
+                ];
+                facts.push(std::array::from_fn(|fact| own.get(fact).map_or(0.0, |&fact| fact as f32)));
             }
-            let (risk, prospect, beside_safe) =
-                (view.risk(cell), view.prospect(cell), view.sheet.touches_safe(cell));
-            self.add_cell(risk, prospect, beside_safe);
-            let trap = self.add_traps(view, cell);
-            if prospect.living {
-                best = best.max(guesses.offer(1.0 - risk, prospect, trap, beside_safe));
-                cheapest = cheapest.min(risk);
-            }
-            doubt += risk * (1.0 - risk);
-            ways_out += prospect.inland;
-            aided |= beside_safe;
         }
+        let shared = [
+            4.0 / f64::from(4 + ways_out),
+            f64::from(aided),
+            f64::from(component.sweep.ways.terms.len() == 1),
+            3.0 / (1.0 + plan.cells.len() as f64),
+        ]
+        .map(|fact| fact as f32);
+        facts[first..]
+            .iter_mut()
+            .for_each(|own| own[FRONTIER_FACTS - shared.len()..].copy_from_slice(&shared));
         guesses.by_component = best_two(guesses.by_component, best);
-        if doubt == 0.0 {
-            return;
-        }
         self.components += 1.0;
         self.doubt += doubt;
         if !aided && ways_out > 0 {
@@ -271,32 +375,32 @@ impl Debts {
         }
     }
 
-    /// Returns the likeliest coin flip between `cell` and a neighbour.
-    fn add_traps(&mut self, view: &View, cell: Cell) -> f64 {
-        let pairs = [RIGHT, DOWN].map(|direction| view.pair_trap(cell, direction));
-        for trap in pairs {
-            match trap {
-                0.9.. => self.sure_pairs += trap,
-                0.1.. => self.likely_pairs += trap,
-                _ => self.possible_pairs += trap,
-            }
+    /// Returns the likeliest coin flip between `cell` and a neighbour, and those of the squares that it begins.
+    fn add_traps(&mut self, view: &View, cell: Cell) -> (f64, f64) {
+        let pair = view.worst_pair_trap(cell);
+        // Each pair is met from both its cells.
+        match pair {
+            0.9.. => self.sure_pairs += pair / 2.0,
+            0.1.. => self.likely_pairs += pair / 2.0,
+            _ => self.possible_pairs += pair / 2.0,
         }
         // A square is counted from the first of its cells that touches a number.
         let sheet = &view.sheet;
         let is_inland = |cell: Cell| sheet.at(cell).status == Status::Unknown && sheet.at(cell).open == 0;
         let [above_left, above, above_right, left] =
             [0, 1, 2, 3].map(|direction| sheet.step(cell, direction));
-        self.squares += view.square_trap(cell);
+        let mut squares = view.square_trap(cell);
         if is_inland(left) {
-            self.squares += view.square_trap(left);
+            squares += view.square_trap(left);
         }
         if is_inland(above) && is_inland(above_right) {
-            self.squares += view.square_trap(above);
+            squares += view.square_trap(above);
         }
         if is_inland(above) && is_inland(left) && is_inland(above_left) {
-            self.squares += view.square_trap(above_left);
+            squares += view.square_trap(above_left);
         }
-        pairs[0].max(pairs[1])
+        self.squares += squares;
+        (pair, squares)
     }
 }
 
@@ -308,7 +412,13 @@ impl Inland {
             [(nooks - islands, 2), (corners - nooks, 3), (edges - corners, 5), (cells - edges, 8)]
         {
             let surprise = f64::from(inland) * safety * view.inland;
-            let prospect = Prospect { living: true, progress: safety.powi(inland as i32), surprise, inland };
+            let prospect = Prospect {
+                living: true,
+                progress: safety.powi(inland as i32),
+                surprise,
+                inland,
+                ..Prospect::default()
+            };
             (0..count.min(2)).for_each(|_| best = best.max(guesses.offer(safety, prospect, 0.0, false)));
         }
         guesses.by_component = best_two(guesses.by_component, best);

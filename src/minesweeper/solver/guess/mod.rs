@@ -19,7 +19,7 @@ use self::candidates::{Candidate, shortlist};
 use self::coin_flip::CoinFlips;
 use self::endgame::{Endgame, Solution};
 #[cfg(feature = "internals")]
-pub use self::features::{FEATURES, Features};
+pub use self::features::Features;
 use self::layouts::Region;
 pub use self::lookahead::Branch;
 use self::lookahead::Lookahead;
@@ -102,9 +102,7 @@ pub struct Guesser {
 
 impl Guesser {
     pub fn new(budget: Budget, model: Arc<Model>) -> Self {
-        let mut guesser = Self { budget, ..Self::default() };
-        guesser.lookahead.model = model;
-        guesser
+        Self { budget, lookahead: Lookahead::new(budget, model), ..Self::default() }
     }
 
     /// `None` only when no cell is unknown.
@@ -144,7 +142,7 @@ impl Guesser {
             basis = if counted && self.budget.candidates > 1 { Basis::Lookahead } else { Basis::Rating };
         }
         if counted && self.budget.candidates > 1 && candidates.len() > 1 {
-            self.lookahead.rank(&self.view, &mut candidates, &self.budget);
+            self.lookahead.rank(&self.view, &mut candidates);
         }
         candidates.first().map(|best| Guess { cell: best.cell, basis })
     }
@@ -155,9 +153,7 @@ impl Guesser {
         self.view.sheet.copy_from(stuck.sheet);
         let census = &mut self.lookahead.census;
         if stuck.is_small() && self.view.count(census) {
-            // Mines that only an assumed total proves change the components, so those are counted afresh.
-            let same = self.view.sheet.unknown_count() == stuck.sheet.unknown_count();
-            return (same || self.view.count(census)) && census.work() <= TANGLED;
+            return census.work() <= TANGLED;
         }
         self.view.adopt(stuck.odds);
         false
@@ -275,7 +271,7 @@ impl Guesser {
     /// The estimated chance to win by opening `cell`. `None` where the position is too large to look ahead in.
     #[cfg(feature = "internals")]
     pub fn appraise(&mut self, stuck: Stuck<'_>, cell: Cell) -> Option<f64> {
-        self.load(stuck).then(|| self.lookahead.appraise(&self.view, cell, &self.budget))
+        self.load(stuck).then(|| self.lookahead.appraise(&self.view, cell))
     }
 
     /// The guesses that are worth a close look.
@@ -291,7 +287,13 @@ impl Guesser {
         self.view.sheet.copy_from(sheet);
         let census = &mut self.lookahead.census;
         let counted = sheet.unknown_count() <= NARROW_CELLS && self.view.count(census);
-        (counted && self.view.sheet.unknown_count() > 0).then(|| features::features(&self.view, census))
+        counted.then(|| self.lookahead.features(&self.view)).flatten()
+    }
+
+    /// Imagined positions after opening `cell`, one for each die, with their values by a short search.
+    #[cfg(feature = "internals")]
+    pub fn ramble(&mut self, stuck: Stuck<'_>, cell: Cell, dice: &[f64]) -> Vec<(Features, f64)> {
+        if self.load(stuck) { self.lookahead.ramble(&self.view, cell, dice) } else { Vec::new() }
     }
 }
 

@@ -11,8 +11,15 @@ const NEIGHBOUR: [u32; 8] = [18, 19, 20, 26, 28, 34, 35, 36];
 
 /// The patch of a mask of neighbours, around the cell at bit `at`.
 fn patch(mask: u8, at: u32) -> Patch {
-    let mask = Patch::from(mask);
-    ((mask & 7) | (mask & 8) << 5 | (mask & 16) << 6 | (mask & 224) << 11) << (at - 9)
+    const SPREAD: [u32; 256] = {
+        let (mut table, mut mask) = ([0; 256], 0);
+        while mask < 256 {
+            table[mask as usize] = (mask & 7) | (mask & 8) << 5 | (mask & 16) << 6 | (mask & 224) << 11;
+            mask += 1;
+        }
+        table
+    };
+    Patch::from(SPREAD[usize::from(mask)]) << (at - 9)
 }
 
 fn bits(mut patch: Patch) -> impl Iterator<Item = u32> {
@@ -43,15 +50,26 @@ pub struct Prospect {
     pub living: bool,
     /// The chance that its number frees another cell.
     pub progress: f64,
+    /// The part of `progress` that comes from a high number, as opposed to the least possible.
+    pub by_most: f64,
     /// The variance of its number.
     pub surprise: f64,
     /// How many of its unknown neighbours touch no number.
     pub inland: u32,
+    /// How many neighbours its number tells of, and how many other numbers reach both them and other cells.
+    pub news: u32,
+    pub straddling: u32,
 }
 
 impl View {
-    /// Counts the sheet, which must be settled. False when it has no layout or is too tangled.
+    /// Counts the sheet, which must be settled, and marks what that proves. The census is left with the
+    /// components of the cells that are still unknown. False when the sheet has no layout or is too tangled.
     pub fn count(&mut self, census: &mut Census<f64>) -> bool {
+        let unknown = self.sheet.unknown_count();
+        self.count_once(census) && (self.sheet.unknown_count() == unknown || self.count_once(census))
+    }
+
+    fn count_once(&mut self, census: &mut Census<f64>) -> bool {
         let Some(mines) = self.total.checked_sub(self.sheet.mine_count()) else { return false };
         if census.survey(&self.sheet).is_err() || census.weigh(mines).is_err() || census.layouts == 0.0 {
             return false;
@@ -94,7 +112,7 @@ impl View {
 
     /// The chance of a mine in an unknown cell.
     pub fn risk(&self, cell: Cell) -> f64 {
-        if self.sheet.at(cell).open == 0 { self.inland } else { self.chances[cell] }
+        [self.chances[cell], self.inland][usize::from(self.sheet.at(cell).open == 0)]
     }
 
     /// The chance that a covered cell can be opened.
@@ -115,11 +133,12 @@ impl View {
         let sheet = &self.sheet;
         let unknown = sheet.at(cell).unknown;
         let (mut numbers, mut inland) = (0, 0);
-        for direction in directions(unknown) {
-            let open = sheet.at(sheet.step(cell, direction)).open;
-            numbers |= patch(open, NEIGHBOUR[direction & 7]);
-            inland |= Patch::from(open == 0) << NEIGHBOUR[direction & 7];
+        for (direction, bit) in NEIGHBOUR.into_iter().enumerate() {
+            let open = sheet.at(sheet.step(cell, direction)).open * (unknown >> direction & 1);
+            numbers |= patch(open, bit);
+            inland |= Patch::from(open == 0) << bit;
         }
+        inland &= patch(unknown, MIDDLE);
         // A number whose cells all touch this one adds a known amount. Only the other neighbours are news.
         let mut news = patch(unknown, MIDDLE);
         let (mut straddling, mut count) = ([(0, 0); 24], 0);
@@ -140,8 +159,14 @@ impl View {
         let mut surprise = f64::from(inland_count) * self.inland * (1.0 - self.inland);
         let risks = bits(news & !inland).map(|bit| self.chances[self.cell_at(cell, bit)]);
         surprise += risks.map(|risk| risk * (1.0 - risk)).sum::<f64>();
-        let progress = self.progress(cell, news, &straddling[..count]);
-        Prospect { living: true, progress, surprise, inland: inland_count }
+        let (progress, by_most) = self.progress(cell, news, &straddling[..count]);
+        let (news, straddling) = (news.count_ones(), count as u32);
+        Prospect { living: true, progress, by_most, surprise, inland: inland_count, news, straddling }
+    }
+
+    /// The safe cells whose number is not known in advance.
+    pub fn living_free(&self) -> impl Iterator<Item = (Cell, Prospect)> {
+        self.sheet.safe().map(|cell| (cell, self.prospect(cell))).filter(|(_, prospect)| prospect.living)
     }
 
     /// The cell at `bit` of the patch around `middle`.
@@ -152,7 +177,7 @@ impl View {
 
     /// The chance that `cell` frees another, which is mostly the chance that it shows its least possible number.
     /// `straddling` has the cells and the need of each number that reaches both into `news` and beyond.
-    fn progress(&self, cell: Cell, news: Patch, straddling: &[(Patch, u32)]) -> f64 {
+    fn progress(&self, cell: Cell, news: Patch, straddling: &[(Patch, u32)]) -> (f64, f64) {
         let risks = |cells: Patch| bits(cells).map(|bit| self.risk(self.cell_at(cell, bit)));
         let none_in = |cells: Patch| risks(cells).map(|risk| 1.0 - risk).product::<f64>();
         let (mut rest, mut least, mut most) = (news, 1.0, 0.0f64);
@@ -176,19 +201,25 @@ impl View {
             };
             rest &= !inside;
         }
-        (least * none_in(rest) + most).min(1.0)
+        ((least * none_in(rest) + most).min(1.0), most)
     }
 
-    /// The chance that `cell` and its neighbour in `direction`, which is in line with it, end as a coin flip:
+    /// The likeliest coin flip between `cell` and a neighbour.
+    pub fn worst_pair_trap(&self, cell: Cell) -> f64 {
+        const IN_LINE: u8 = 0b0101_1010;
+        let others = directions(self.sheet.at(cell).unknown & IN_LINE);
+        others.map(|direction| self.pair_trap(cell, direction)).fold(0.0, f64::max)
+    }
+
+    /// The chance that `cell` and its unknown neighbour in `direction`, which is in line with it, end as a coin flip:
     /// one of them is a mine, and so are all six cells that could tell which.
-    pub fn pair_trap(&self, cell: Cell, direction: usize) -> f64 {
+    fn pair_trap(&self, cell: Cell, direction: usize) -> f64 {
         // The three cells on one side, by the direction of that side.
         const SIDE: [u8; 8] = [0, 0b0000_0111, 0, 0b0010_1001, 0b1001_0100, 0, 0b1110_0000, 0];
         let (sheet, other) = (&self.sheet, self.sheet.step(cell, direction));
         let (entry, other_entry) = (sheet.at(cell), sheet.at(other));
         let (behind, ahead) = (SIDE[7 - direction], SIDE[direction]);
-        if other_entry.status != Status::Unknown || entry.open & behind != 0 || other_entry.open & ahead != 0
-        {
+        if entry.open & behind != 0 || other_entry.open & ahead != 0 {
             return 0.0;
         }
         let ends = sheet.around(cell, behind).chain(sheet.around(other, ahead));
