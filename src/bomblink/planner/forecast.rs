@@ -12,7 +12,7 @@ const MOST_RISES: usize = 12;
 /// Assumed while a game's rises have shown no rhythm.
 const USUAL_ROWS_PER_RISE: f64 = 5.0;
 /// Rows' worth of inputs after the fire has landed, in which a plan may prepare for the next one.
-const ROWS_OF_AFTERTHOUGHT: f64 = 2.0;
+const ROWS_OF_AFTERTHOUGHT: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Event {
@@ -45,6 +45,8 @@ pub struct Forecast<const N: usize> {
     pub chain: Chain,
     /// How many inputs the game takes for each bomb that it brings.
     pub inputs_per_bomb: f32,
+    /// The inputs that fit before the row after the preview comes in. Zero while the rises show no rhythm.
+    pub until_unseen_row: f32,
     /// Whether the times are estimates, as opposed to the steps of a game that waits for us.
     pub is_real_time: bool,
     start: Stack<N>,
@@ -85,10 +87,12 @@ impl<const N: usize> Forecast<N> {
         );
         let between_rises =
             |pace: Pace| pace.rises.map_or(USUAL_ROWS_PER_RISE * pace.per_row, |rises| rises.every);
+        let rises = position.pace.and_then(|pace| pace.rises);
         Self {
             shape,
             chain,
             inputs_per_bomb: position.pace.map_or(f64::INFINITY, between_rises) as f32 / board.width() as f32,
+            until_unseen_row: rises.map_or(0.0, |rises| rises.until_next + rises.every) as f32,
             is_real_time: position.pace.is_some_and(|pace| pace.allowance.is_none()),
             start: Stack::field(board, &shape),
             preview: Stack::preview(board, &shape),
