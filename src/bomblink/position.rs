@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Board, Side};
+use super::{Board, Chain, Side};
 use crate::grid::Pos;
 use crate::play::State;
 
@@ -16,6 +16,8 @@ pub struct Position {
     pub by_keys: bool,
     /// The side that the game announces for its next fire.
     pub next_fire: Option<Side>,
+    /// The rule that the game has shown by now. A planner that was made for the other starts afresh.
+    pub chain: Option<Chain>,
     /// `None` when every turn is made before the fire falls further.
     pub pace: Option<Pace>,
 }
@@ -23,7 +25,7 @@ pub struct Position {
 impl From<Board> for Position {
     fn from(board: Board) -> Self {
         let state = if board.is_lost() { State::Lost } else { State::Playing };
-        Self { board, state, cursor: None, by_keys: false, next_fire: None, pace: None }
+        Self { board, state, cursor: None, by_keys: false, next_fire: None, chain: None, pace: None }
     }
 }
 

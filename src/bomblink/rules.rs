@@ -16,6 +16,13 @@ pub enum Chain {
 }
 
 impl Chain {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Inward => "inward",
+            Self::Outward => "outward",
+        }
+    }
+
     /// Whether a blast of `from` lights `to`, which lies toward `dir`.
     fn spreads(self, from: Fuses, dir: Dir, to: Fuses) -> bool {
         match self {

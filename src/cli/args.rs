@@ -23,7 +23,7 @@ pub struct GameOptions {
     pub mines: Option<usize>,
     #[command(flatten)]
     pub solver: SolverOptions,
-    /// Which bombs a blast lights [default: from the skin, else inward]
+    /// Which bombs a blast lights [default: told from the game; inward for text]
     #[arg(long, value_name = "RULE", help_heading = "BombLink")]
     pub chain: Option<ChainArg>,
 }

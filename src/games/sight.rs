@@ -1,6 +1,7 @@
 //! Finds whichever game a picture shows.
 
 use super::{Board, Game};
+use crate::bomblink::Chain;
 use crate::pixels::{Lattice, Picture};
 use crate::vision::{SkinGame, Skins, bomblink, minesweeper};
 
@@ -93,7 +94,8 @@ impl Sight {
                 exploded: reading.exploded,
             },
             Self::Bomblink(reading) => {
-                Board::Bomblink { position: reading.position(), chain: reading.habits.chain }
+                let chain = reading.habits.chain.unwrap_or(Chain::suggested_by(&reading.board));
+                Board::Bomblink { position: reading.position(), chain: Some(chain) }
             }
         }
     }

@@ -22,7 +22,10 @@ use crate::grid::Pos;
 use crate::play::{Action, Decision, Move, Player, Reason, State};
 
 /// The plans judged for a decision in a running game, where the next decision carries on from it.
-const NODES_WHEN_TIMED: usize = 3000;
+const NODES_IN_REAL_TIME: usize = 3000;
+/// The same in a game that goes by steps, and so waits. It doubles for each tenth that the field is filled
+/// beyond four, up to eight.
+const NODES_A_STEP: usize = 1500;
 /// The plans judged when one decision must do for a whole fire.
 const NODES_AT_LEISURE: usize = 60_000;
 
@@ -74,11 +77,13 @@ impl Planner {
             );
         }
         let mut nodes = NODES_AT_LEISURE;
-        if position.pace.is_some() {
+        if let Some(pace) = position.pace {
             // The rows may have risen since the last plan, or its bombs may have fallen.
             starts.extend([0, -1, 1, 2].map(|rows| self.last_plan(board, rows)));
             self.decisions += 1;
-            nodes = NODES_WHEN_TIMED;
+            let tallest = board.bombs().next().map_or(0, |(top, _)| board.preview_row() - top.row);
+            let doublings = (10 * tallest / board.height()).clamp(4, 8) - 4;
+            nodes = if pace.allowance.is_some() { NODES_A_STEP << doublings } else { NODES_IN_REAL_TIME };
         }
         let sides: Vec<Side> = fires.iter().map(|fire| fire.side).collect();
         if Shape::<1>::fits(board) {
@@ -125,6 +130,9 @@ impl Player for Planner {
     type Position = Position;
 
     fn decide(&mut self, position: &Position) -> Result<Decision> {
+        if let Some(chain) = position.chain.filter(|&chain| chain != self.chain) {
+            *self = Self::new(chain);
+        }
         if position.state != State::Playing {
             return Ok(Decision { state: position.state, moves: Vec::new() });
         }

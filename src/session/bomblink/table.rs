@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::hand::Hand;
 use super::tempo::Tempo;
 use super::view::View;
-use crate::bomblink::{Board, Chain, Clearing, Position};
+use crate::bomblink::{Board, Chain, Clearing, Position, RuleFinder};
 use crate::grid::Pos;
 use crate::pixels::{Lattice, Picture, differs_within};
 use crate::play::{Move, State, Table};
@@ -41,7 +41,7 @@ pub struct Settings {
     pub timed: bool,
     /// The least time from one input to the next.
     pub gap: Duration,
-    /// `None` leaves it to the skin.
+    /// `None` leaves it to the skin, and else to what the game shows.
     pub chain: Option<Chain>,
     pub restart: Option<Restart>,
 }
@@ -53,6 +53,7 @@ pub struct BombLinkTable<'a> {
     habits: Habits,
     view: View,
     tempo: Tempo,
+    rule_finder: RuleFinder,
     hand: Hand,
     /// How long each click holds its button down.
     hold: Duration,
@@ -71,13 +72,10 @@ impl<'a> BombLinkTable<'a> {
     pub fn open(mut window: GameWindow<'a>, skins: &'a Skins, settings: Settings) -> Result<Self> {
         let (view, habits) = search(&mut window, skins, FIRST_LOOK)?;
         let Lattice { cols, rows, .. } = view.layout.lattice;
-        let told = settings.chain.or(habits.chain);
-        let rule = if told.unwrap_or_default() == Chain::Inward { "inward" } else { "outward" };
-        (window.say)(&format!("BombLink, {cols}x{}, {rule} chains.", rows - 1));
-        let has_several_fuses = |board: Board| board.bombs().any(|(_, fuses)| fuses.dirs().count() > 1);
-        if told.is_none() && view.board().is_ok_and(has_several_fuses) {
-            (window.say)("warning: games whose bombs have several fuses usually need --chain outward");
-        }
+        let mut rule_finder = RuleFinder::default();
+        view.board().iter().for_each(|board| rule_finder.see(board));
+        let chain = settings.chain.or(habits.chain).unwrap_or(rule_finder.chain());
+        (window.say)(&format!("BombLink, {cols}x{}, {} chains.", rows - 1, chain.name()));
         Ok(Self {
             clear_at: window.now(),
             window,
@@ -88,6 +86,7 @@ impl<'a> BombLinkTable<'a> {
             habits,
             view,
             tempo: Tempo::default(),
+            rule_finder,
             hand: Hand::new(settings.gap),
             board: Board::empty(cols, rows - 1),
             is_over: false,
@@ -97,7 +96,7 @@ impl<'a> BombLinkTable<'a> {
     }
 
     pub fn chain(&self) -> Chain {
-        self.settings.chain.or(self.habits.chain).unwrap_or_default()
+        self.settings.chain.or(self.habits.chain).unwrap_or(self.rule_finder.chain())
     }
 
     fn by_keys(&self) -> bool {
@@ -115,6 +114,11 @@ impl<'a> BombLinkTable<'a> {
         let board = self.view.board();
         if let Ok(board) = &board {
             self.tempo.observe(self.view.at, &self.view.sight, board);
+            let believed = self.chain();
+            self.rule_finder.see(board);
+            if self.chain() != believed {
+                (self.window.say)(&format!("The chains of this game run {}.", self.chain().name()));
+            }
             self.clear_at = self.view.at;
             self.window.saw_board(self.view.layout.area())?;
         }
@@ -150,7 +154,8 @@ impl<'a> BombLinkTable<'a> {
         self.board = board.clone();
         self.hand.idle_until(self.window.now());
         let pace = self.settings.timed.then(|| self.tempo.pace(self.window.now(), self.hand.input_time()));
-        Ok(Ok(Position { cursor, by_keys, next_fire: self.tempo.next_fire, pace, ..board.into() }))
+        let (next_fire, chain) = (self.tempo.next_fire, Some(self.chain()));
+        Ok(Ok(Position { cursor, by_keys, next_fire, chain, pace, ..board.into() }))
     }
 
     /// Takes up a new layout if the window shows a clear board somewhere else.
@@ -372,6 +377,7 @@ impl<'a> LiveTable<'a> for BombLinkTable<'a> {
             self.restart()?;
         }
         self.tempo.new_game();
+        self.rule_finder.new_game();
         (self.is_over, self.first_input, self.inputs) = (false, None, 0);
         Ok(())
     }

@@ -79,13 +79,13 @@ impl Desk {
         if self.faults.covered.contains(&self.now) { Err(Obstacle::Covered.into()) } else { Ok(()) }
     }
 
-    fn play(&mut self, by_keys: bool, chain: Chain, games: usize) -> Result<Vec<Outcome>> {
+    fn play(&mut self, by_keys: bool, games: usize) -> Result<Vec<Outcome>> {
         let skins = Skins::built_in();
         let settings = Settings { by_keys: Some(by_keys), timed: true, ..Settings::default() };
         let mut table = BombLinkTable::open(self.window(), &skins, settings)?;
         let game = |_| {
             table.begin()?;
-            play(&mut Planner::new(chain), &mut table, |_| Ok(Next::MakeAll))
+            play(&mut Planner::new(Chain::default()), &mut table, |_| Ok(Next::MakeAll))
         };
         (0..games).map(game).collect()
     }
@@ -159,7 +159,7 @@ fn millis(count: u64) -> Duration {
 /// A game left alone is lost within three fires.
 fn assert_lasts(speed: f64, by_keys: bool, chain: Chain, faults: Faults) {
     let mut desk = Desk::new(speed, Some(6), chain, faults);
-    assert_eq!(desk.play(by_keys, chain, 1).unwrap(), [Outcome::Won]);
+    assert_eq!(desk.play(by_keys, 1).unwrap(), [Outcome::Won]);
     let [(ended, result)] = &desk.results[..] else { panic!("{:?}", desk.results) };
     assert!(result.starts_with("won"), "{result}");
     assert!(desk.sent.iter().filter(|&at| at > ended).count() <= 1);
@@ -209,14 +209,14 @@ fn a_late_turn_is_never_sent_twice() {
 #[test]
 fn it_knows_a_loss_and_starts_the_next_game() {
     let mut desk = Desk::new(30.0, None, Chain::Inward, Faults { lag: millis(300), ..Faults::default() });
-    assert_eq!(desk.play(false, Chain::Inward, 2).unwrap(), [Outcome::Lost, Outcome::Lost]);
+    assert_eq!(desk.play(false, 2).unwrap(), [Outcome::Lost, Outcome::Lost]);
     assert_eq!(desk.results.len(), 2);
 }
 
 #[test]
 fn a_game_that_takes_no_clicks_stops_the_run_with_the_way_out() {
     let mut desk = Desk::new(1.0, None, Chain::Inward, Faults { loses_every: Some(1), ..Faults::default() });
-    let error = desk.play(false, Chain::Inward, 1).unwrap_err();
+    let error = desk.play(false, 1).unwrap_err();
     assert!(matches!(&error, Halt::Doubt(doubt) if doubt.cause.ends_with("try --input keys")), "{error}");
 }
 
@@ -224,11 +224,11 @@ fn a_game_that_takes_no_clicks_stops_the_run_with_the_way_out() {
 fn an_unknown_window_gets_keys_only_if_its_field_moves_and_answers() {
     let unknown =
         |speed, faults| Desk { is_named: false, ..Desk::new(speed, Some(3), Chain::Inward, faults) };
-    assert_eq!(unknown(2.0, Faults::default()).play(true, Chain::Inward, 1).unwrap(), [Outcome::Won]);
+    assert_eq!(unknown(2.0, Faults::default()).play(true, 1).unwrap(), [Outcome::Won]);
     let deaf = Faults { loses_every: Some(1), ..Faults::default() };
     for (is_still, by_keys, inputs) in [(true, true, 0), (false, true, 2), (true, false, 2)] {
         let mut desk = unknown(0.5, Faults { is_still, ..deaf.clone() });
-        assert!(desk.play(by_keys, Chain::Inward, 1).is_err());
+        assert!(desk.play(by_keys, 1).is_err());
         assert_eq!(desk.sent.len(), inputs);
     }
 }
