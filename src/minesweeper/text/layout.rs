@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::line::{Kind, Line, is_size};
 use super::{Row, signs};
+use crate::minesweeper::Level;
 
 /// No real edge of a board counts upwards, but a short one that does may be a slip and not numbering.
 const SURE_NUMBERING: usize = 4;
@@ -12,7 +13,7 @@ pub fn rows(text: &str) -> Result<Vec<Row>> {
     let mut lines: Vec<_> = (1..).zip(text.lines()).map(|(number, text)| Line::new(number, text)).collect();
     revive_rows_of_dashes(&mut lines)?;
     revive_rows_of_tildes(&mut lines);
-    drop_markdown_separator(&mut lines);
+    drop_markdown_separator(&mut lines)?;
     let (mut body, rest): (Vec<_>, Vec<_>) = lines.into_iter().partition(|line| line.kind == Kind::Cells);
     drop_numbering(&mut body);
     check_no_empty_cell(&body)?;
@@ -64,25 +65,37 @@ fn revive_rows_of_tildes(lines: &mut [Line]) {
 }
 
 /// A table's second line, `|-|-|`, is no row if the first is a heading, or if no other row holds a dash.
-fn drop_markdown_separator(lines: &mut [Line]) {
+/// A spreadsheet has no such line, unless it was made from a table. Only the board's size can hint at that.
+fn drop_markdown_separator(lines: &mut [Line]) -> Result<()> {
     let is_dashes = |line: &Line| line.kind == Kind::Cells && line.fields.iter().all(|&field| field == "-");
-    let Some(first) = lines.iter().position(is_dashes).and_then(|at| at.checked_sub(1)) else { return };
+    let Some(first) = lines.iter().position(is_dashes).and_then(|at| at.checked_sub(1)) else {
+        return Ok(());
+    };
     if lines[..first].iter().any(|line| line.kind == Kind::Cells) {
-        return;
+        return Ok(());
     }
-    let [heading, separator, rows @ ..] = &mut lines[first..] else { return };
-    if !separator.text.contains('|') || !heading.text.contains('|') {
-        return;
-    }
+    let [heading, separator, rows @ ..] = &mut lines[first..] else { return Ok(()) };
     let width = separator.fields.len();
     let is_lettered = heading.fields.first().is_some_and(|label| label.eq_ignore_ascii_case("a"));
     let is_heading = matches!(heading.kind, Kind::Blank | Kind::Words)
         || (column_count(&heading.fields) > 0
             && (is_lettered || width >= SURE_NUMBERING || heading.fields.len() < width));
+    if !separator.text.contains('|') || !heading.text.contains('|') {
+        let size = (width, rows.iter().filter(|line| line.kind == Kind::Cells).count());
+        ensure!(
+            !(is_heading
+                && heading.kind == Kind::Cells
+                && Level::ALL.iter().any(|level| level.size() == size)),
+            "line {}: the dashes could be a ruler under the column names or a row; remove them or the names",
+            separator.number
+        );
+        return Ok(());
+    }
     let has_dash = |line: &Line| line.kind == Kind::Cells && line.fields.contains(&"-");
     if is_heading || (heading.kind == Kind::Cells && !has_dash(heading) && !rows.iter().any(has_dash)) {
         separator.kind = Kind::Ruler;
     }
+    Ok(())
 }
 
 fn drop_numbering(body: &mut Vec<Line>) {

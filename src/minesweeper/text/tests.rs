@@ -69,6 +69,7 @@ fn what_surrounds_the_board_is_passed_over() {
 #[test]
 fn a_row_that_looks_like_something_else_is_kept() {
     assert_eq!(read("---\n-1-\n---"), "+ + +\n+ 1 +\n+ + +");
+    assert_eq!(read("A,B,C\n-,-,-\n-,1,-"), "+ + +\n+ 1 +");
     assert_eq!(read("###\n#1#"), "+ + +\n+ 1 +");
     assert_eq!(read("1 2 3\n+ + +"), "1 2 3\n+ + +");
     assert_eq!(read("1 + +\n2 + +"), "1 + +\n2 + +");
@@ -93,6 +94,7 @@ fn what_could_be_misread_is_refused_by_line() {
         ("+ 1 .\n- 1 .", "line 2: `-` could be"),
         ("+ 1 .\nX 1 .", "line 2: `X` could be"),
         ("+++\n+1+\n---", "line 3: the dashes could be a ruler or a row"),
+        (&format!("A,B,C,D,E,F,G,H,I{}", "\n-,-,-,-,-,-,-,-,-".repeat(10)), "line 2: the dashes could be"),
         ("Board: + + 1\n+ + 1", "line 1: there are words among the cells"),
         ("++1..\n++1.. here", "line 2: there are words among the cells"),
         ("+ + 1 .\n+ flag 1 .", "line 2: there are words among the cells"),
