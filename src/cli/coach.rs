@@ -23,7 +23,7 @@ each cell's risk. Esc or Ctrl-C ends it.";
 #[command(after_help = KEYS)]
 pub struct Args {
     /// How much to show unasked
-    #[arg(long, value_enum, default_value_t, help_heading = "Minesweeper")]
+    #[arg(long, value_enum, default_value_t)]
     hints: Hints,
     /// Show each cell's chance of a mine, in percent
     #[arg(long, help_heading = "Minesweeper")]
@@ -65,8 +65,10 @@ pub fn run(args: Args) -> Result<()> {
         let folder =
             args.review.as_ref().filter(|_| !has_written.replace(true) || !review.moves().is_empty());
         let written = folder.map_or(Ok(()), |folder| output::review::write(review, folder));
-        let print = if args.json { output::review::print_json } else { output::review::print };
-        print(review).and(written)
+        if args.json {
+            return output::review::print_json(review).and(written);
+        }
+        output::review::print(review, args.review.is_none()).and(written)
     };
     let print: &dyn Fn(&Report) -> Result<()> = &|report| report.print(args.json);
     let lines = LazyCell::new(typed_lines);

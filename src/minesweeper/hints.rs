@@ -66,8 +66,13 @@ pub fn hints(solver: &mut Solver, position: &Position) -> Result<Vec<Hint>> {
             hints.push(look(&text, &[step.pos]));
         }
         Some(Some(pattern)) => {
-            let safe = counted(solver.proved(position)?.safe.len(), "cell");
-            hints.push(Hint::saying(format!("You need not guess: {safe} can be proved safe.")));
+            let safe = solver.proved(position)?.safe;
+            let flagged = match safe.iter().filter(|&&pos| board[pos] == Tile::Flag).count() {
+                0 => String::new(),
+                wrong => format!(" You have {} on a safe cell.", counted(wrong, "flag")),
+            };
+            let safe = counted(safe.len(), "cell");
+            hints.push(Hint::saying(format!("You need not guess: {safe} can be proved safe.{flagged}")));
             let area = look("Look inside the frame.", &[&reason.evidence[..], &[step.pos]].concat());
             let marked = if pattern.numbers.is_empty() { "" } else { " It is marked." };
             let has_mines = reason.lesson.as_ref().is_some_and(|lesson| !lesson.mines.is_empty());

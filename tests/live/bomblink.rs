@@ -49,6 +49,9 @@ fn step_mode_marks_the_plan_and_makes_one_turn_for_each_enter() {
     assert_eq!(shown["board"], before);
     let is_marked =
         || desktop.picture(desktop.bounds(window)).pixels().any(|&pixel| pixel == Kind::Chain.colour());
+    assert!(!is_marked());
+    desktop.key("F8");
+    desktop.key("F8");
     until("the chain's marks", || is_marked().then_some(()));
     desktop.snap("step-bomblink");
 
@@ -67,7 +70,7 @@ fn step_mode_marks_the_plan_and_makes_one_turn_for_each_enter() {
 }
 
 #[test]
-fn the_coach_marks_the_plan_and_turns_nothing() {
+fn the_coach_marks_a_turn_when_asked_and_makes_none() {
     let desktop = Desktop::start();
     let (_game, window) = practice(&desktop, STANDING);
     assert!(Bot::run(&desktop, "windows").out.contains("BombLink, 5x10"));

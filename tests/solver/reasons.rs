@@ -56,6 +56,8 @@ fn hints_give_the_cell_away_only_at_the_end() {
     assert!((first.col..=last.col).contains(&safe.pos.col) && last.col < 8 && look.numbers.is_empty());
     assert!(pattern.text.contains("1-2-1 pattern (medium)") && pattern.numbers.len() == 3);
     assert!(ladder[..3].iter().all(|hint| hint.answer.is_none()));
+    let flagged = hints(&mut Solver::default(), &position("1 + 1 + @", Total::Known(1))).unwrap();
+    assert!(flagged[0].text.ends_with("You have 1 flag on a safe cell.") && !exists.text.contains("flag"));
     let stuck = hints(&mut Solver::default(), &position("+ 1 +", Total::Known(1))).unwrap();
     assert!(stuck[0].text.contains("have to guess") && stuck[2].answer.as_ref().unwrap().0.risk == 0.5);
 }

@@ -6,10 +6,13 @@ use crate::games::Settings;
 use crate::minesweeper::Review;
 use crate::pixels::{Lattice, Picture, Point};
 use crate::play::State;
-use crate::screen::Gesture;
+use crate::screen::{Gesture, Key, Keystroke};
 use crate::session::overlay::Overlay;
 use crate::session::player::Show;
 use crate::session::table::LiveTable;
+
+/// No browser has a use for it.
+pub const HINT_KEY: Gesture = Gesture::Press(Keystroke::plain(Key::Function(8)));
 
 /// How much is shown without being asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -17,9 +20,9 @@ pub enum Hints {
     /// Nothing until F8 asks, and then one more step each time
     #[default]
     Ask,
-    /// The easiest move
+    /// The easiest move, or the next turn
     Next,
-    /// Every safe cell and mine
+    /// Every safe cell and mine, or the whole plan
     All,
 }
 
@@ -60,7 +63,7 @@ pub trait Adviser {
     /// Takes in a position of the game being followed. Gives new marks if they have changed.
     fn advise(&mut self, position: Self::Position, scene: Scene<'_>) -> anyhow::Result<Option<Overlay>>;
 
-    fn hear(&mut self, _gesture: Gesture, _scene: Scene<'_>) {}
+    fn hear(&mut self, gesture: Gesture, scene: Scene<'_>);
 
     /// The last position, if the game has ended although its board cannot be seen clearly.
     fn hidden_ending(&mut self, _table: &Self::Table<'_>) -> anyhow::Result<Option<Self::Position>> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::adviser::{Adviser, Coaching, Hints, Scene};
+use super::adviser::{Adviser, Coaching, HINT_KEY, Hints, Scene};
 use crate::draw::marks::{self, Drawing, Kind, Mark};
 use crate::games::Report;
 use crate::grid::Pos;
@@ -17,7 +17,6 @@ use crate::session::overlay::Overlay;
 use crate::session::window::Say;
 
 /// No browser has a use for these keys.
-pub const HINT_KEY: Gesture = Gesture::Press(Keystroke::plain(Key::Function(8)));
 const WHY_KEY: Gesture = Gesture::Press(Keystroke { shift: true, ..Keystroke::plain(Key::Function(8)) });
 const RISK_KEY: Gesture = Gesture::Press(Keystroke::plain(Key::Function(9)));
 
@@ -38,6 +37,8 @@ pub struct MinesweeperAdviser<'a> {
     /// A key has changed what is to be shown.
     is_stale: bool,
     last: Option<Position>,
+    /// The last board and hint that the terminal was told of.
+    told: Option<(Board, Hint)>,
     clicked_at: Duration,
     /// The game's end was made out some time after the click that caused it.
     has_ended_unseen: bool,
@@ -57,6 +58,7 @@ impl<'a> MinesweeperAdviser<'a> {
             why: None,
             is_stale: false,
             last: None,
+            told: None,
             clicked_at: Duration::ZERO,
             has_ended_unseen: false,
         }
@@ -101,7 +103,8 @@ impl<'a> MinesweeperAdviser<'a> {
             drawing.add(report.details.unflagged_mines.iter().map(|&pos| Mark::new(Kind::Mine, pos)));
         }
         drawing.risks = report.details.risks.clone().filter(|_| self.risk);
-        match (self.coaching.shown, hint.answer.clone()) {
+        let is_news = self.told.replace((position.board().clone(), hint.clone())) != self.told;
+        match (self.coaching.shown.filter(|_| is_news), hint.answer.clone()) {
             (Some(show), Some(_)) if shows_all => show(report)?,
             (Some(show), Some(answer)) => show(&Report { moves: vec![answer], ..report.clone() })?,
             (Some(_), None) if !hint.text.is_empty() => (self.say)(&hint.in_words()),

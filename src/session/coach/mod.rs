@@ -6,10 +6,10 @@ mod minesweeper;
 
 use std::time::Duration;
 
-use self::adviser::{Adviser, Scene};
+use self::adviser::{Adviser, HINT_KEY, Scene};
 pub use self::adviser::{Coaching, Hints};
 use self::bomblink::BombLinkAdviser;
-use self::minesweeper::{HINT_KEY, MinesweeperAdviser};
+use self::minesweeper::MinesweeperAdviser;
 use super::bomblink::BombLinkTable;
 use super::choose::{Chosen, Tried, Wanted};
 use super::minesweeper::MinesweeperTable;
@@ -40,10 +40,8 @@ pub fn coach(wanted: &Wanted<'_>, coaching: &Coaching<'_>) -> Result<()> {
                     chain: settings.chain,
                     ..Default::default()
                 };
-                BombLinkTable::open(window, wanted.skins, how).map(|table| {
-                    let adviser = BombLinkAdviser::new(coaching, table.chain());
-                    follow(table, adviser, coaching)
-                })
+                BombLinkTable::open(window, wanted.skins, how)
+                    .map(|table| follow(table, BombLinkAdviser::new(coaching, say, hears_keys), coaching))
             }
         };
         Tried { is_game: followed.is_ok(), result: followed.flatten() }

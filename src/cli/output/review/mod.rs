@@ -19,8 +19,11 @@ use crate::play::{Action, State};
 /// The version of `review.json`.
 const FORMAT: u32 = 1;
 
-/// The mistakes in a line each, and a fatal move on its board.
-pub fn print(review: &Review) -> Result<()> {
+/// The mistakes in a line each, and a fatal move on its board. A game with no move has no review.
+pub fn print(review: &Review, offers_page: bool) -> Result<()> {
+    if review.moves().is_empty() {
+        return Ok(());
+    }
     super::result(format_args!("{} {}", page::summary(review), review.figures()))?;
     let is_told = |judged: &Judged| judged.is_fatal || judged.verdict.is_mistake();
     for (number, judged) in (1..).zip(review.moves()).filter(|(_, judged)| is_told(judged)) {
@@ -35,6 +38,9 @@ pub fn print(review: &Review) -> Result<()> {
             line += &format!(" The easiest safe cell was {}.", best.pos);
         }
         super::result(line)?;
+    }
+    if offers_page && review.moves().iter().any(is_told) {
+        super::status("With `coach --review DIR` you also get a page that shows each move on its board.");
     }
     Ok(())
 }
