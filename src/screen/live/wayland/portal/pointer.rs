@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::stream::Echo;
 use crate::pixels::Point;
@@ -23,6 +23,10 @@ const COVERED: (u32, Duration) = (4, Duration::from_millis(500));
 const SILENCE: Duration = Duration::from_secs(4);
 /// How far a measured scale may be out.
 const SCALE_ERROR: f64 = 0.03;
+/// A window that seems uncovered each time, and still cannot be measured, is given up on.
+const MOST_MEASURES: u32 = 4;
+const NO_ECHO: &str = "the desktop does not show where the pointer goes, so nothing was clicked; keep the mouse still \
+                       and the game uncovered, and start again";
 /// Where a window is tried, in parts of its size. Each is off the window if the scale is taken too small.
 const PROBES: [(f64, f64); 4] = [(0.75, 0.7), (0.7, 0.3), (0.3, 0.75), (0.58, 0.55)];
 
@@ -63,6 +67,7 @@ struct Scale {
 pub struct Pointer {
     surface: Surface,
     scale: Option<Scale>,
+    failed_measures: u32,
     /// Where we last put it, or where it has been seen since.
     at: Point,
     /// Our last few targets, whose echoes may still come. Empty while the mouse is the person's.
@@ -75,7 +80,15 @@ pub struct Pointer {
 impl Pointer {
     pub fn new(surface: Surface) -> Self {
         let at = Point { x: surface.size.0 as i32 / 2, y: surface.size.1 as i32 / 2 };
-        Self { surface, scale: None, at, trail: VecDeque::new(), last_echo: None, nudge: 1.0 }
+        Self {
+            surface,
+            scale: None,
+            failed_measures: 0,
+            at,
+            trail: VecDeque::new(),
+            last_echo: None,
+            nudge: 1.0,
+        }
     }
 
     /// A window that changes size moves under the pointer, and may have gone to a monitor of another scale.
@@ -125,9 +138,12 @@ impl Pointer {
             None => {
                 self.trail.clear();
                 let Some(scale) = self.measure(remote)? else {
+                    self.failed_measures += 1;
+                    ensure!(self.failed_measures < MOST_MEASURES, NO_ECHO);
                     self.at = to;
                     return Ok(Reach::Covered);
                 };
+                self.failed_measures = 0;
                 *self.scale.insert(scale)
             }
         };
@@ -275,13 +291,36 @@ impl Pointer {
         Ok(echo.map(|echo| Probe { sent, echo }))
     }
 
-    /// The first of [`PROBES`] that is on the window, if that has `scale` pixels to a place.
+    /// The size of the window in places, if it has `scale` pixels to each.
+    fn extent(&self, scale: u32) -> (f64, f64) {
+        let places = |side: u32| f64::from(side) / f64::from(scale);
+        (places(self.surface.size.0), places(self.surface.size.1))
+    }
+
+    /// The first of [`PROBES`] that is on the window.
     fn probe_window(&mut self, remote: &mut impl Remote, scale: u32) -> Result<Option<Probe>> {
-        let extent = |side: u32| f64::from(side) / f64::from(scale);
-        let extent = (extent(self.surface.size.0), extent(self.surface.size.1));
         for part in PROBES {
-            if let Some(probe) = self.probe(remote, part, extent)? {
+            if let Some(probe) = self.probe(remote, part, self.extent(scale))? {
                 return Ok(Some(probe));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same where echoes count as places do, and the window may end sooner. So may the screen, and then
+    /// the pointer stops short.
+    fn probe_further(&mut self, remote: &mut impl Remote, scale: u32) -> Result<Option<Probe>> {
+        let extent = self.extent(scale);
+        for part in PROBES {
+            let sent = self.within_limit(((part.0 * extent.0).round(), (part.1 * extent.1).round()));
+            let (before, place) = (self.last_echo, Point { x: sent.0 as i32, y: sent.1 as i32 });
+            remote.move_to(sent)?;
+            if self.await_echo(remote, |at| Some(at) == before)?.is_some_and(|at| distance(at, place) <= 1.0)
+            {
+                remote.move_by((0.0, 0.0))?;
+                if let Some(echo) = self.await_echo(remote, |_| false)? {
+                    return Ok(Some(Probe { sent, echo }));
+                }
             }
         }
         Ok(None)
@@ -299,9 +338,7 @@ impl Pointer {
             if self.surface.is_window {
                 return Ok(None);
             }
-            bail!(
-                "the desktop does not show where the pointer goes, so nothing was clicked; keep the mouse still, and start again"
-            );
+            bail!(NO_ECHO);
         };
         let per_place = rounded(f64::from(probe.echo.x + probe.echo.y) / (probe.sent.0 + probe.sent.1));
         let mut echo = 1.0;
@@ -313,7 +350,7 @@ impl Pointer {
         if self.surface.is_window && per_place == 1.0 {
             echo = f64::from(largest);
             for scale in self.surface.scales.clone().into_iter().filter(|&scale| scale < largest) {
-                if let Some(further) = self.probe_window(remote, scale)? {
+                if let Some(further) = self.probe_further(remote, scale)? {
                     (probe, echo) = (further, f64::from(scale));
                     break;
                 }

@@ -148,3 +148,19 @@ fn the_edge_of_the_screen_is_no_hand() {
     assert_eq!(pointer.move_to(&mut model, TARGETS[0]).unwrap(), Reach::OffScreen);
     assert_eq!(pointer.move_to(&mut model, TARGETS[1]).unwrap(), Reach::Reached);
 }
+
+#[test]
+fn a_window_that_ends_with_the_screen_is_measured_without_a_long_wait() {
+    let (mut model, mut pointer) = Model::of(DESKTOPS[2]);
+    model.edge = f64::from(SIZE.0 - 2);
+    assert_eq!(pointer.move_to(&mut model, TARGETS[0]).unwrap(), Reach::Reached);
+    assert!(distance(model.pixel(), TARGETS[0]) <= 3.0 && model.now < SILENCE, "{:?}", model.now);
+}
+
+#[test]
+fn a_window_that_never_has_the_pointer_is_given_up_on() {
+    let (mut model, mut pointer) = Model::of(DESKTOPS[0]);
+    model.cover = Rect::new(0, 0, SIZE.0, SIZE.1);
+    let moves: Vec<_> = (0..MOST_MEASURES).map(|_| pointer.move_to(&mut model, TARGETS[0]).ok()).collect();
+    assert_eq!(moves, [Some(Reach::Covered), Some(Reach::Covered), Some(Reach::Covered), None]);
+}
