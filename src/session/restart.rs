@@ -15,6 +15,11 @@ use crate::screen::{Button, Gesture, Halt, Key, Keystroke, Obstacle, Result, Sto
 
 /// How long a game that has answered may take to show its new board. A page may have to load.
 const LOADING: Duration = Duration::from_secs(5);
+/// A shared game's new board has to pass the compositor too. If it came after the next key was sent, that key
+/// would get the credit, and might undo it.
+const SHARED_DRAWING: Duration = Duration::from_secs(3);
+/// How long a shared game may be covered, or be changing size, before the person is asked to restart it.
+const PASSING: Duration = Duration::from_secs(5);
 /// How long a person gets to start a new game.
 const PERSON_LIMIT: Duration = Duration::from_secs(60);
 /// A restart takes at most so many clicks and keys: a banner closed, a level chosen, a button.
@@ -150,9 +155,15 @@ struct Attempt<'a, 'w> {
 impl Attempt<'_, '_> {
     /// Whether `way` brought a new game.
     fn follow(&mut self, way: &[Restart], trusted: Trusted) -> Result<bool> {
+        let mut hidden = Wait::new(PASSING, IDLE_LOOK);
         for &step in way {
             loop {
-                match unless_blocked(self.take(step, trusted))? {
+                let taken = self.take(step, trusted);
+                let is_hidden = matches!(taken, Err(Halt::Stop(Stop::NoFocus))) && self.window.is_shared();
+                if is_hidden && hidden.again(self.window)? {
+                    continue;
+                }
+                match unless_blocked(taken)? {
                     Ok(true) => return Ok(true),
                     Ok(false) => break,
                     Err(obstacle) => self.wait_out(obstacle)?,
@@ -199,7 +210,8 @@ impl Attempt<'_, '_> {
         // A page that reloads shows nothing new for a while, and Esc would stop it.
         let reloads = [Keystroke::ctrl('r'), Keystroke::plain(Key::Function(5))].map(Restart::Key);
         let is_reloading = self.window.program.is_browser && reloads.contains(&step);
-        let mut wait = Wait::new(if is_reloading { LOADING } else { LATE_DRAWING }, IDLE_LOOK / 4);
+        let patience = if self.window.is_shared() { SHARED_DRAWING } else { LATE_DRAWING };
+        let mut wait = Wait::new(if is_reloading { LOADING } else { patience }, IDLE_LOOK / 4);
         while wait.again(self.window)? && !self.window.has_dialog()? {
             let picture = self.window.grab()?;
             if differs_within(&before, &picture, self.board) {

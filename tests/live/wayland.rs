@@ -174,7 +174,7 @@ fn covers_moves_and_a_hand_cost_at_most_the_click_on_its_way() {
             // The click on its way may reach another cell of a window that moves.
             misses += results.iter().filter(|game| game["result"] == "lost" && game["risk"] == 0.0).count();
             stops.extend(run.err.lines().last().filter(|line| !line.contains("by hand")).map(str::to_owned));
-            games += results.len();
+            games += results.iter().filter(|game| game["clicks"] != 0).count();
         }
         let (clicks, keys) = behind.close();
         strays += clicks;

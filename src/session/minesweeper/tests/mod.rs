@@ -126,6 +126,13 @@ fn it_restarts_by_the_key_or_else_by_the_face() {
 }
 
 #[test]
+fn a_shared_game_that_is_hidden_for_a_moment_is_restarted_without_the_person() {
+    let mut screen = Painted { hidden_keys: Some(3), ..Painted::new(1, Habits::default()) };
+    play_games(&mut screen, SETTINGS, Options::default(), 2).unwrap();
+    assert_eq!((screen.hidden_keys, screen.person.1), (Some(0), 0));
+}
+
+#[test]
 fn it_waits_out_a_cover_but_not_for_ever() {
     let slow = Settings { gap: 20 * MS, ..SETTINGS };
     let covered_for =

@@ -12,7 +12,7 @@ use crate::play::{Next, Outcome, State, play};
 use crate::practice::minesweeper::Setup;
 use crate::practice::minesweeper::unruly::{Habits, Unruly};
 use crate::practice::{Game, Input};
-use crate::screen::{Button, Gesture, Key, Obstacle, Person, Result, Screen};
+use crate::screen::{Button, Gesture, Key, Obstacle, Person, Result, Screen, Sharing, Stop};
 use crate::session::minesweeper::{MinesweeperTable, Settings};
 use crate::session::program::Program;
 use crate::session::table::{LiveTable, Tally};
@@ -30,6 +30,8 @@ pub struct Painted {
     pub consent: Consent,
     pub covered: Range<Duration>,
     pub takes_keys: bool,
+    /// It is shared, and for so many keys cannot be made out.
+    pub hidden_keys: Option<usize>,
     /// A banner that stays until the pointer moves.
     pub banner: Option<Rect>,
     /// Once a cell is open, the game lies so many pixels lower in its window.
@@ -64,6 +66,7 @@ impl Painted {
             consent: Consent { named: false, to_play: true },
             covered: Duration::ZERO..Duration::ZERO,
             takes_keys: true,
+            hidden_keys: None,
             banner: None,
             shift: 0,
             buttons: &[Button::Left, Button::Middle, Button::Right],
@@ -159,6 +162,10 @@ impl Screen for Painted {
     fn send(&mut self, gesture: Gesture) -> Result<()> {
         self.pass(MS / 4)?;
         self.check_uncovered()?;
+        if let (Gesture::Press(_), Some(left @ 1..)) = (gesture, self.hidden_keys) {
+            self.hidden_keys = Some(left - 1);
+            return Err(Stop::NoFocus.into());
+        }
         self.sent.extend(Some(gesture).filter(|gesture| !matches!(gesture, Gesture::Hover(_))));
         self.perform(gesture);
         Ok(())
@@ -178,6 +185,24 @@ impl Screen for Painted {
 
     fn person(&mut self) -> Option<&mut dyn Person> {
         Some(self)
+    }
+
+    fn sharing(&mut self) -> Option<&mut dyn Sharing> {
+        self.hidden_keys.map(|_| self as _)
+    }
+}
+
+impl Sharing for Painted {
+    fn saw_board(&mut self, _: Rect) -> Result<()> {
+        Ok(())
+    }
+
+    fn raise_for_certain(&mut self) -> Result<bool> {
+        Ok(self.hidden_keys == Some(0))
+    }
+
+    fn escape_dialog(&mut self, _: bool) -> Result<bool> {
+        Ok(false)
     }
 }
 
