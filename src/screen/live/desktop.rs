@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::guard::Live;
 use super::mapping::Mapping;
 use super::system::{Access, Source, System, Window, WindowId, is_near};
 use crate::pixels::{BLACK, blank, is_blank, opaque, paste};
@@ -116,11 +115,6 @@ impl Desktop {
 
     pub fn picture_of_region(&mut self, region: Rect) -> Result<Picture> {
         Ok(self.capture(None, region)?.0)
-    }
-
-    /// Takes over `window`, or just its part within `region`.
-    pub fn open(self, window: Window, region: Option<Rect>) -> Live {
-        Live::new(self, window, region)
     }
 
     /// Brings `id` to the front with the keyboard, and says whether it came.

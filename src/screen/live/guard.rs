@@ -44,8 +44,15 @@ pub struct Live {
     opened: Instant,
 }
 
+impl Desktop {
+    /// Takes over `window`, or just its part within `region`.
+    pub fn open(self, window: Window, region: Option<Rect>) -> Live {
+        Live::new(self, window, region)
+    }
+}
+
 impl Live {
-    pub(super) fn new(mut desktop: Desktop, window: Window, region: Option<Rect>) -> Self {
+    fn new(mut desktop: Desktop, window: Window, region: Option<Rect>) -> Self {
         // Keys pressed before now were not meant for this run.
         let _ = desktop.system.heard();
         let corner = window.bounds;
