@@ -49,9 +49,6 @@ fn step_mode_marks_the_plan_and_makes_one_turn_for_each_enter() {
     assert_eq!(shown["board"], before);
     let is_marked =
         || desktop.picture(desktop.bounds(window)).pixels().any(|&pixel| pixel == Kind::Chain.colour());
-    assert!(!is_marked());
-    desktop.key("F8");
-    desktop.key("F8");
     until("the chain's marks", || is_marked().then_some(()));
     desktop.snap("step-bomblink");
 
@@ -83,6 +80,9 @@ fn the_coach_marks_a_turn_when_asked_and_makes_none() {
     );
     let is_marked =
         || desktop.picture(desktop.bounds(window)).pixels().any(|&pixel| pixel == Kind::Chain.colour());
+    assert!(!is_marked());
+    desktop.key("F8");
+    desktop.key("F8");
     until("the chain's marks", || is_marked().then_some(()));
     desktop.snap("coach-bomblink");
     drop(bot);
