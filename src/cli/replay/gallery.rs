@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::Frame;
-use super::inputs::Input;
+use super::inputs::{Input, MARKED};
 use crate::cli::exit::Usage;
 use crate::cli::output::{self, printable_path};
 use crate::cli::source::Source;
@@ -17,9 +17,6 @@ use crate::draw::Animation;
 use crate::draw::marks::{self, Kind};
 use crate::games::Game;
 use crate::recording;
-
-/// Ends the name of a marked picture that lies among the screenshots.
-pub const MARKED: &str = ".marked.png";
 
 /// The bot plays far too fast to follow, and a person in step mode too slowly.
 const BRIEFEST: Duration = Duration::from_millis(200);

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use glob::MatchOptions;
 
-use super::gallery::MARKED;
 use crate::cli::output::printable_path;
 use crate::cli::source::Source;
 use crate::recording::is_recording;
 
+/// Ends the name of a marked picture that lies among the screenshots.
+pub const MARKED: &str = ".marked.png";
 const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "jfif", "gif", "bmp", "webp"];
 
 #[derive(Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use image::{Rgba, imageops};
 
 use super::probe::Probe;
-use super::sight::Seen;
+use super::seen::Seen;
 use crate::bomblink::{Cell, Dir, Fuses};
 use crate::pixels::{self, Picture};
 use crate::vision::Skin;

@@ -9,6 +9,7 @@ mod layout;
 mod learn;
 mod looks;
 mod probe;
+mod seen;
 mod sight;
 #[cfg(test)]
 mod tests;
@@ -18,7 +19,8 @@ use std::cmp::Reverse;
 pub use fire::Flame;
 pub use layout::Layout;
 pub use learn::learn;
-pub use sight::{Seen, Sight};
+pub use seen::Seen;
+pub use sight::Sight;
 
 use self::lanes::Lanes;
 use self::looks::Looks;

@@ -7,6 +7,7 @@ use super::fire::{self, Flame};
 use super::fuses;
 use super::layout::{AT_REST, Layout};
 use super::probe::{DIFFERENT, Probe, SAME, steps};
+use super::seen::Seen;
 use crate::bomblink::{Board, Fire, Fuses, Side};
 use crate::grid::{Grid, Pos};
 use crate::pixels::Picture;
@@ -18,22 +19,6 @@ const RADIUS_SPREAD: f32 = 0.035;
 const USUAL_RADIUS: f32 = 0.35;
 /// Red and green are above this all over a bomb that is going off.
 const FLASH: f32 = 215.0;
-
-/// What one cell shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seen {
-    Empty,
-    Bomb(Fuses),
-    /// A bomb that is going off, or has gone off and still stands there.
-    Spent,
-    Doubtful,
-}
-
-impl Seen {
-    pub(super) fn is_unclear(self) -> bool {
-        matches!(self, Self::Spent | Self::Doubtful)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sight {

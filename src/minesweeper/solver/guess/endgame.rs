@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::layouts::{MOST_CELLS, Region};
+use super::view::bits;
 use crate::minesweeper::sheet::{Cell, Sheet};
 
 /// Cells are examined sixteen at a time, which the compiler turns into vector instructions.
@@ -248,12 +249,4 @@ fn survey(shown: &[Shown], layouts: &[u16]) -> (Shown, [u16; LANES]) {
         mines = std::array::from_fn(|lane| mines[lane] + u16::from(count[lane]));
     }
     (std::array::from_fn(|lane| most[lane].saturating_sub(1).saturating_sub(least[lane])), mines)
-}
-
-fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        bit
-    })
 }

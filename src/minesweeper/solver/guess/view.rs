@@ -5,12 +5,12 @@ use crate::minesweeper::sheet::{Cell, Sheet, Status, directions};
 
 /// Cells near a chosen one, as the bits of a square eight wide whose middle is bit `MIDDLE`.
 type Patch = u64;
-const MIDDLE: u32 = 27;
+const MIDDLE: usize = 27;
 /// The bit of the neighbour in each direction.
-const NEIGHBOUR: [u32; 8] = [18, 19, 20, 26, 28, 34, 35, 36];
+const NEIGHBOUR: [usize; 8] = [18, 19, 20, 26, 28, 34, 35, 36];
 
 /// The patch of a mask of neighbours, around the cell at bit `at`.
-fn patch(mask: u8, at: u32) -> Patch {
+fn patch(mask: u8, at: usize) -> Patch {
     const SPREAD: [u32; 256] = {
         let (mut table, mut mask) = ([0; 256], 0);
         while mask < 256 {
@@ -22,10 +22,11 @@ fn patch(mask: u8, at: u32) -> Patch {
     Patch::from(SPREAD[usize::from(mask)]) << (at - 9)
 }
 
-fn bits(mut patch: Patch) -> impl Iterator<Item = u32> {
+/// The places of the bits that are set, lowest first.
+pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let bit = (patch != 0).then(|| patch.trailing_zeros());
-        patch &= patch.wrapping_sub(1);
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
         bit
     })
 }
@@ -170,9 +171,9 @@ impl View {
     }
 
     /// The cell at `bit` of the patch around `middle`.
-    fn cell_at(&self, middle: Cell, bit: u32) -> Cell {
+    fn cell_at(&self, middle: Cell, bit: usize) -> Cell {
         let stride = self.sheet.width() + 2;
-        middle + (bit as usize >> 3) * stride + (bit as usize & 7) - 3 * stride - 3
+        middle + (bit >> 3) * stride + (bit & 7) - 3 * stride - 3
     }
 
     /// The chance that `cell` frees another, which is mostly the chance that it shows its least possible number.
