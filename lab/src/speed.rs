@@ -1,13 +1,13 @@
 //! Times the reader beside a floor measured in the same run: one pass that copies the picture.
 //!
 //! Each picture is laid on a cluttered desktop of 1920x1080, and at twice the size on one of 3840x2160.
-//! Times are CPU times, the least of several runs.
+//! The reader uses every core, so times are by the clock: the least of several runs.
 
 use std::hint::black_box;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
-use cpu_time::ThreadTime;
 use defuse::internals::grid::Pos;
 use defuse::internals::pixels::{Picture, load};
 use defuse::internals::vision::Skins;
@@ -16,7 +16,7 @@ use image::imageops::{self, FilterType};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-const RUNS: usize = 5;
+const RUNS: usize = 9;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let skins = Skins::built_in();
     let first = on_desktop(&load::from_path(&args.pictures[0])?, 1);
-    let start = ThreadTime::now();
+    let start = Instant::now();
     black_box(read(&first, &skins).ok());
     println!(
         "the first reading of the process, templates included: {:.1} ms",
@@ -72,7 +72,7 @@ fn track(picture: &Picture, reading: &Reading, skins: &Skins) -> String {
 
 fn least_ms(mut run: impl FnMut()) -> f64 {
     let time = |_| {
-        let start = ThreadTime::now();
+        let start = Instant::now();
         run();
         start.elapsed().as_secs_f64() * 1e3
     };

@@ -5,7 +5,7 @@
 
 use super::colour::Colour;
 use super::parts::brightness;
-use super::{Lattice, Picture, Point};
+use super::{Lattice, Picture};
 
 /// Edges are sought in a copy with about this many pixels on its longer side.
 const SMALL_SIDE: u32 = 500;
@@ -95,12 +95,6 @@ impl Straightened {
             image::Rgba([red, green, blue, u8::MAX])
         });
         Some(Self { picture, map })
-    }
-
-    /// Whether the original has this point of the straightened picture.
-    pub fn shows(&self, point: Point) -> bool {
-        let place = self.map.original([point.x as f32, point.y as f32]);
-        (0..2).all(|i| (0.0..self.map.size[i]).contains(&place[i]))
     }
 
     /// The upright grid in the original that comes nearest to `lattice`.

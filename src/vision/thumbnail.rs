@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use crate::pixels::colour::Colour;
 use crate::pixels::{Picture, Rect};
 
@@ -10,6 +12,7 @@ pub const AREA: usize = SIDE * SIDE;
 
 /// Calls `put(column, row, colour)` with `rect` averaged down (or repeated up) to `width` by `height`.
 /// Where `rect` leaves the picture, the picture's edge is repeated.
+#[multiversion(targets("x86_64+avx2"))]
 pub fn resample(
     picture: &Picture,
     rect: Rect,

@@ -8,7 +8,6 @@ use defuse::internals::pixels::{Picture, Rect};
 use super::finding::board_in;
 use super::painter::{Painter, game, middle_game};
 use super::surroundings::flagged_game;
-use super::wear::assert_nearly_all_read;
 
 fn cells_of(board: &Board, wanted: Tile) -> Vec<Pos> {
     board.positions().filter(|&pos| board[pos] == wanted).collect()
@@ -77,7 +76,7 @@ fn an_unknown_picture_on_all_the_mines_of_a_lost_game_is_a_mine() {
     let picture = with_art(&board, Tile::Mine, Tile::Open(0), |picture, _, cell| {
         draw(picture, cell, &CHEVRON, 0x203080)
     });
-    assert_nearly_all_read(&picture, &board, "chevrons");
+    assert_eq!(board_in(&picture), Ok(board.to_string()));
 }
 
 #[test]

@@ -159,3 +159,52 @@ fn of_two_boards_each_is_read_at_the_grid_that_the_refusal_gives() {
     seen.sort_by_key(Board::width);
     assert_eq!(seen, boards);
 }
+
+/// A lined board in two flat colours.
+fn ruled(picture: &mut Picture, cell: Rect, colour: u32) {
+    picture.rectangle(cell, rgb(0x606060));
+    picture.rectangle(inset(cell, 1), rgb(colour));
+}
+
+fn unflagged(cols: usize, rows: usize) -> Board {
+    middle_game(cols, rows).map(|&tile| if tile == Tile::Flag { Tile::Hidden } else { tile })
+}
+
+#[test]
+fn small_digits_on_large_buttons_are_read() {
+    let board = unflagged(8, 8);
+    let blank_tiles = board.map(|&tile| if tile == Tile::Hidden { tile } else { Tile::Open(0) });
+    let mut picture = flat(&blank_tiles, 80.0, |picture, cell, tile| {
+        ruled(picture, cell, if tile == Tile::Hidden { 0xc0c0c0 } else { 0xf0f0f0 });
+    });
+    for (pos, tile) in board.iter().filter(|(_, tile)| matches!(tile, Tile::Open(1..))) {
+        let centre = (110.0 + 80.0 * pos.col as f32, 130.0 + 80.0 * pos.row as f32);
+        centred_text(&mut picture, &tile.to_string(), centre, 17.0, rgb(0));
+    }
+    assert_eq!(board_in(&picture), Ok(board.to_string()));
+}
+
+#[test]
+fn the_rules_tell_hidden_cells_from_empty_ones_where_numbers_have_a_third_colour() {
+    let board = unflagged(12, 12);
+    for (hidden, empty) in [(0xf4f4f4, 0xdeb887), (0xdeb887, 0xf4f4f4)] {
+        let picture = flat(&board, 30.0, |picture, cell, tile| {
+            let colour = match tile {
+                Tile::Hidden => hidden,
+                Tile::Open(0) => empty,
+                _ => 0x90d8f0,
+            };
+            ruled(picture, cell, colour);
+        });
+        assert_eq!(board_in(&picture), Ok(board.to_string()), "{hidden:x}");
+    }
+}
+
+#[test]
+fn a_cell_beside_an_empty_one_is_read_under_a_highlight() {
+    let (board, painter) = (middle_game(16, 16), Painter::new("winemine", 24));
+    let is_deep = |&pos: &Pos| board.neighbours(pos).all(|next| board[next] == Tile::Open(0));
+    let mut picture = painter.paint(&board);
+    picture.shade(painter.cell(board.positions().find(is_deep).unwrap()), rgb(0), |_| 0.25);
+    assert_eq!(board_in(&picture), Ok(board.to_string()));
+}

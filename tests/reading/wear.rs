@@ -1,22 +1,10 @@
 //! Boards under a shadow, or with few colours.
 
-use defuse::internals::minesweeper::{Board, Tile};
-use defuse::internals::pixels::{Picture, Rect};
-use defuse::internals::vision::Skins;
-use defuse::internals::vision::minesweeper::read_partial;
+use defuse::internals::pixels::Rect;
 use image::imageops::{self, ColorMap};
 
+use super::finding::board_in;
 use super::painter::{MARGIN, Painter, SKINS, middle_game, repaint};
-
-/// No cell is wrong, and no more are unread than two rows have.
-pub fn assert_nearly_all_read(picture: &Picture, board: &Board, case: &str) {
-    let reading = read_partial(picture, &Skins::default(), None).unwrap();
-    let filled = Board::from_fn(board.width(), board.height(), |pos| match reading.board.get(pos) {
-        Some(Tile::Unread) => board[pos],
-        tile => tile.copied().unwrap_or(Tile::Unread),
-    });
-    assert!(filled == *board && reading.unread().len() <= 2 * board.width(), "{case}:\n{}", reading.board);
-}
 
 #[test]
 fn a_board_is_read_under_a_shadow_along_any_edge() {
@@ -29,7 +17,7 @@ fn a_board_is_read_under_a_shadow_along_any_edge() {
             let light = (0.55 + 0.45 * depth / 60.0).clamp(0.3, 1.0);
             colour.iter_mut().for_each(|value| *value = (f32::from(*value) * light) as u8);
         });
-        assert_nearly_all_read(&picture, &board, &format!("{skin}, edge {edge}"));
+        assert_eq!(board_in(&picture), Ok(board.to_string()), "{skin}, edge {edge}");
     }
 }
 
@@ -56,6 +44,6 @@ fn a_dithered_board_is_read() {
     for (skin, size) in [("winemine", 16), ("kmines", 16), ("gnome-mines", 32)] {
         let mut picture = Painter::new(skin, size).paint(&board);
         imageops::dither(&mut picture, &FewColours);
-        assert_nearly_all_read(&picture, &board, &format!("{skin} at {size}"));
+        assert_eq!(board_in(&picture), Ok(board.to_string()), "{skin} at {size}");
     }
 }

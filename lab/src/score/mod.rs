@@ -9,10 +9,10 @@ mod verdict;
 mod wear;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::{Subcommand, ValueEnum};
-use cpu_time::ThreadTime;
 use defuse::internals::vision::Skins;
 
 use self::answer::Answer;
@@ -178,7 +178,7 @@ impl Run<'_> {
     }
 
     fn score(&mut self, name: &str, case: &Case) -> Result<()> {
-        let start = ThreadTime::now();
+        let start = Instant::now();
         let answer = Answer::of(&case.picture, &self.skins);
         let time = start.elapsed();
         let verdict = Verdict::on(&answer, case);

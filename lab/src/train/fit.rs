@@ -2,10 +2,11 @@
 
 use defuse::internals::vision::minesweeper::scorer::network::Network;
 use defuse::internals::vision::minesweeper::scorer::odds::{DRAWN_OVER, Odds};
+use multiversion::multiversion;
 
 use crate::generator::dice::Dice;
 
-const BATCH: usize = 192;
+const BATCH: usize = 256;
 const DECAY: f32 = 0.04;
 /// The share of features that are dropped in each example, so that no one of them is relied on.
 const DROPOUT: f32 = 0.03;
@@ -32,9 +33,20 @@ impl Label {
 }
 
 pub struct Example {
-    pub features: Box<[f32]>,
-    pub label: Label,
-    pub weight: f32,
+    /// In the units of the weights, so that millions of examples fit in memory.
+    features: Box<[i16]>,
+    label: Label,
+    weight: f32,
+}
+
+impl Example {
+    pub fn new(features: &[f32], label: Label, weight: f32) -> Self {
+        Self {
+            features: features.iter().map(|feature| (feature / Network::UNIT) as i16).collect(),
+            label,
+            weight,
+        }
+    }
 }
 
 pub struct Fitter {
@@ -49,7 +61,7 @@ pub struct Fitter {
 impl Fitter {
     pub fn new(dice: &mut Dice) -> Self {
         let [mut network, gradient, mean, square] = [(); 4].map(|()| Network::from_bytes(&[]));
-        for (layer, reach) in network.layers().into_iter().zip([0.15, 0.22, 0.2]) {
+        for (layer, reach) in network.layers().into_iter().zip([0.11, 0.2, 0.2]) {
             layer.iter_mut().for_each(|weight| *weight = dice.between(-reach, reach));
         }
         Self { network, gradient, mean, square, steps: 0 }
@@ -63,7 +75,8 @@ impl Fitter {
             for (index, batch) in examples.chunks(BATCH).enumerate() {
                 for example in batch {
                     features.clear();
-                    features.extend_from_slice(&example.features);
+                    features
+                        .extend(example.features.iter().map(|&feature| f32::from(feature) * Network::UNIT));
                     for _ in 0..(DROPOUT * features.len() as f32) as usize * usize::from(dice.chance(0.5)) {
                         features[dice.int(0..=example.features.len() - 1)] = 0.0;
                     }
@@ -115,6 +128,7 @@ impl Fitter {
     }
 }
 
+#[multiversion(targets("x86_64+avx2"))]
 fn accumulate<const N: usize>(rows: &mut [[f32; N]], inputs: &[f32], errors: &[f32; N]) {
     for (row, &input) in rows.iter_mut().zip(inputs.iter().chain(&[1.0])).filter(|&(_, &input)| input != 0.0)
     {
@@ -123,23 +137,20 @@ fn accumulate<const N: usize>(rows: &mut [[f32; N]], inputs: &[f32], errors: &[f
 }
 
 /// The errors of a layer's inputs, from those of its outputs.
+#[multiversion(targets("x86_64+avx2"))]
 fn pass_back<const M: usize, const N: usize>(
     rows: &[[f32; N]],
     inputs: &[f32; M],
     errors: &[f32; N],
 ) -> [f32; M] {
     const LANES: usize = 16;
-    std::array::from_fn(|i| {
+    let mut passed = [0.0; M];
+    for ((passed, row), _) in passed.iter_mut().zip(rows).zip(inputs).filter(|&(_, &input)| input > 0.0) {
         let mut sums = [0.0; LANES];
-        for (weights, errors) in rows[i]
-            .as_chunks::<LANES>()
-            .0
-            .iter()
-            .zip(errors.as_chunks::<LANES>().0)
-            .filter(|_| inputs[i] > 0.0)
-        {
+        for (weights, errors) in row.as_chunks::<LANES>().0.iter().zip(errors.as_chunks::<LANES>().0) {
             (0..LANES).for_each(|lane| sums[lane] += weights[lane] * errors[lane]);
         }
-        sums.iter().sum()
-    })
+        *passed = sums.iter().sum();
+    }
+    passed
 }

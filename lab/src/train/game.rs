@@ -65,11 +65,14 @@ fn whole(dice: &mut Dice, cols: usize, rows: usize, may_stray: bool) -> Game {
         .filter(|&pos| share > 0.01 && numbers[pos] > 0)
         .into_iter()
         .for_each(|pos| board[pos] = Tile::Open(numbers[pos]));
-    let (right, wrong) = (*dice.pick(&[0.0, 0.0, 0.15, 0.5, 0.8, 1.0]), *dice.pick(&[0.0, 0.0, 0.0, 0.06]));
+    let (right, wrong) =
+        (*dice.pick(&[0.0, 0.0, 0.08, 0.15, 0.5, 0.8, 1.0]), *dice.pick(&[0.0, 0.0, 0.0, 0.06]));
     let (queried, astray) = (
-        *dice.pick(&[0.0, 0.0, 0.0, 0.0, 0.07, 0.2]),
+        *dice.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.05, 0.2]),
         if may_stray && dice.chance(if share == 0.0 { 0.25 } else { 0.1 }) {
             dice.between(0.0, 1.0).powi(2)
+        } else if may_stray && dice.chance(0.15) {
+            0.1
         } else {
             0.0
         },
@@ -89,13 +92,16 @@ fn whole(dice: &mut Dice, cols: usize, rows: usize, may_stray: bool) -> Game {
             board[pos] = Tile::Question;
         }
     }
-    let is_over = share > 0.0 && dice.chance(0.25);
+    let is_over = dice.chance(if share > 0.0 { 0.25 } else { 0.1 });
     let before = board.clone();
     let exploded = is_over.then(|| end(dice, &mut board, &mines, &numbers)).flatten();
     let has_its_flags =
         |pos: Pos| board.neighbours(pos).all(|next| !mines[next] || board[next] == Tile::Flag);
     let is_muted = |pos: Pos| if is_over { before[pos] == Tile::Hidden } else { has_its_flags(pos) };
-    let muted = Grid::from_fn(cols, rows, |pos| matches!(board[pos], Tile::Open(_)) && is_muted(pos));
+    let least = u8::from(!is_over);
+    let muted = Grid::from_fn(cols, rows, |pos| {
+        matches!(board[pos], Tile::Open(count) if count >= least) && is_muted(pos)
+    });
     Game { board, exploded: exploded.filter(|_| share < 1.0), muted }
 }
 
@@ -105,7 +111,7 @@ fn end(dice: &mut Dice, board: &mut Board, mines: &Grid<bool>, numbers: &Grid<u8
         board.positions().filter(|&pos| mines[pos] && board[pos] == Tile::Hidden).collect();
     let exploded = (!unflagged.is_empty()).then(|| *dice.pick(&unflagged));
     let (shows_one, shows_all, keeps_flags, crosses) =
-        (dice.chance(0.2), dice.chance(0.25), dice.chance(0.7), dice.chance(0.7));
+        (dice.chance(0.3), dice.chance(0.25), dice.chance(0.7), dice.chance(0.7));
     for pos in board.positions().filter(|&pos| !shows_one || exploded == Some(pos)) {
         board[pos] = match (board[pos], mines[pos]) {
             (Tile::Flag, true) if keeps_flags => Tile::Flag,

@@ -5,8 +5,9 @@ use defuse::internals::grid::Grid;
 use defuse::internals::pixels::{self, Lattice, Picture, Rect};
 
 use super::marks::{Icon, Lettering};
+use super::sprites::Sprites;
 use super::theme::{Finish, apart};
-use crate::generator::dice::{BLACK, Dice, WHITE, mix, plain_ink};
+use crate::generator::dice::{BLACK, Dice, WHITE, lightness, mix, plain_ink, with_lightness};
 use crate::generator::icons::{self, Place};
 use crate::generator::style::raise;
 use crate::generator::{Font, photo};
@@ -28,22 +29,30 @@ const WORDS: [&str; 14] = [
     "free games online",
 ];
 
+/// A sudoku, a calendar, a table, a crossword, an empty table, a chessboard without pieces and with them,
+/// tiles with pictures, a photo and a page.
+const KINDS: [usize; 15] = [0, 1, 2, 3, 3, 4, 5, 6, 6, 6, 7, 8, 9, 9, 9];
+
 /// Fills the cells of `lattice` with something else.
-pub fn paint(dice: &mut Dice, picture: &mut Picture, lattice: &Lattice, fonts: &[Font]) {
-    let (area, pitch, kind) = (lattice.bounds(), lattice.pitch_y, dice.int(0..=11));
+pub fn paint(dice: &mut Dice, picture: &mut Picture, lattice: &Lattice, fonts: &[Font], sprites: &Sprites) {
+    let (area, pitch, kind) = (lattice.bounds(), lattice.pitch_y, *dice.pick(&KINDS));
     let (is_white, lettering) = (dice.chance(0.6), Lettering::roll(dice, fonts, pitch));
     let paper =
         if is_white || kind == 4 { dice.colour(0.965, 1.0, 0.02) } else { dice.colour(0.05, 1.0, 0.3) };
     picture.rectangle(area, paper);
     match kind {
         8 => return picture.stamp(&photo(dice, area.width, area.height), area.x, area.y),
-        9..=11 => return page(dice, picture, area, paper, fonts),
+        9 => return page(dice, picture, area, paper, fonts),
         _ => {}
     }
     let line = mix(paper, plain_ink(paper), *dice.pick(&[0.0, 0.15, 0.3, 0.8]));
-    let (filled, dark) = (dice.between(0.2, 1.0), mix(paper, plain_ink(paper), dice.between(0.25, 0.8)));
+    let (filled, dark) = (dice.between(0.2, 1.0), mix(paper, plain_ink(paper), dice.between(0.22, 0.8)));
+    let dark = mix(dark, with_lightness(dice.colour(0.5, 0.5, 0.6), lightness(dark)), dice.between(0.0, 1.0));
     let (pieces, has_headings) = ([(); 3].map(|()| Icon::unknown(dice)), kind == 2 && dice.chance(0.7));
-    let pawn = Icon::mine(dice);
+    let men = [(); 4].map(|()| {
+        if dice.chance(0.6) { dice.pick(&sprites.pieces) } else { dice.pick(&sprites.mines) }.clone()
+    });
+    let (is_drawn, kinds_of_men) = (dice.chance(0.3), dice.int(1..=men.len()));
     for pos in Grid::filled(lattice.cols, lattice.rows, ()).positions() {
         let (cell, is_heading) = (lattice.cell(pos), has_headings && pos.row * pos.col == 0);
         let paper = match kind {
@@ -75,7 +84,9 @@ pub fn paint(dice: &mut Dice, picture: &mut Picture, lattice: &Lattice, fonts: &
         } else if kind == 3 && dice.chance(0.3) {
             fonts[0].write(&mut sprite, &dice.int(1..=60).to_string(), (2.0, 3.0), 0.2 * pitch, BLACK);
         } else if kind == 7 && dice.chance(0.5 + filled / 2.0) || kind == 6 && dice.chance(filled * 0.6) {
-            let piece = if kind == 6 && dice.chance(0.6) { &pawn } else { dice.pick(&pieces) };
+            let side = if 2 * pos.row < lattice.rows { BLACK } else { WHITE };
+            let man = Icon::Sprite(dice.pick(&men[..kinds_of_men]).clone(), side, false);
+            let piece = if kind == 6 && !is_drawn { &man } else { dice.pick(&pieces) };
             piece.draw(&mut sprite, Place { centre, size: 0.75 * pitch, paper }, &lettering);
         }
         picture.stamp(&sprite, cell.x, cell.y);
@@ -103,7 +114,7 @@ pub fn border(dice: &mut Dice, picture: &mut Picture, cells: &[Rect], colours: [
     let (first, last) = (cells[0], cells[cells.len() - 1]);
     let area = Rect::new(first.x, first.y, last.right().abs_diff(first.x), last.bottom().abs_diff(first.y));
     let (pitch, kind, any) = (first.height as f32, dice.int(0..=8), dice.colour(0.0, 1.0, 0.3));
-    let paper = if kind == 6 || kind == 7 {
+    let paper = if (4..8).contains(&kind) {
         apart(dice, |dice| dice.colour(0.0, 1.0, 0.3), &colours)
     } else {
         *dice.pick(&[any, any, colours[0], colours[1], WHITE])

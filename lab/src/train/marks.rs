@@ -4,7 +4,9 @@ use std::f32::consts::TAU;
 
 use defuse::internals::draw::{Canvas, Colour, Spot, blank, rgb};
 use defuse::internals::pixels::{Picture, Rect};
+use image::imageops;
 
+use super::sprites::{Sprite, Sprites};
 use crate::generator::Font;
 use crate::generator::dice::{BLACK, Dice, WHITE, legible, mix, plain_ink};
 use crate::generator::icons::{Flag, Mine, Place};
@@ -27,6 +29,7 @@ pub struct Lettering<'a> {
 impl<'a> Lettering<'a> {
     pub fn roll(dice: &mut Dice, fonts: &'a [Font], pitch: f32) -> Self {
         let height = if dice.chance(0.25) { dice.between(0.22, 0.86) } else { dice.between(0.38, 0.7) };
+        let height = if pitch > 40.0 && dice.chance(0.3) { dice.between(7.0, 14.0) / pitch } else { height };
         let stray = if dice.chance(0.1) { 0.5 * (0.95 - height).min(0.5) } else { 0.05 };
         Self {
             font: dice.pick(fonts),
@@ -91,6 +94,8 @@ pub enum Icon {
     /// The mine, and a colour to tint it with.
     Mine(Mine, Option<Colour>),
     Letter(&'static str, Colour),
+    /// The sprite, the ink for a stencil, and whether it is mirrored.
+    Sprite(Sprite, Colour, bool),
     /// Shapes in shares of the icon's size, each with its colour.
     Shapes(Vec<(Vec<Spot>, Colour)>),
     /// The same as lines.
@@ -98,16 +103,18 @@ pub enum Icon {
 }
 
 impl Icon {
-    pub fn flag(dice: &mut Dice) -> Self {
+    pub fn flag(dice: &mut Dice, sprites: &Sprites) -> Self {
         let red = mix(rgb(0xf01010), dice.colour(0.3, 0.7, 1.0), dice.between(0.0, 0.35));
-        match dice.int(0..=99) {
+        match dice.int(0..=139) {
+            100..=131 => Self::sprite(dice, &sprites.flags, red),
+            132..=139 => Self::Nothing,
             0..=41 => {
                 Self::Flag(Flag::roll(dice), if dice.chance(0.25) { dice.between(-0.35, 0.35) } else { 0.0 })
             }
             42..=80 => Self::pennant(dice, red),
             81..=83 => Self::Nothing,
             84..=90 => Self::Letter(
-                dice.pick::<&str>(&["F", "F", "F", "P", "!", "M", "X"]),
+                dice.pick::<&str>(&["F", "F", "F", "F", "P", "!", "M", "X", "FLAG", "Flag", "|>"]),
                 *dice.pick(&[red, red, BLACK]),
             ),
             91..=93 => Self::Shapes(vec![(star(dice, 16, 1.0), *dice.pick(&[red, red, BLACK]))]),
@@ -115,8 +122,12 @@ impl Icon {
         }
     }
 
-    pub fn mine(dice: &mut Dice) -> Self {
-        match dice.int(0..=99) {
+    pub fn mine(dice: &mut Dice, sprites: &Sprites) -> Self {
+        match dice.int(0..=139) {
+            100..=133 => Self::sprite(dice, &sprites.mines, BLACK),
+            134..=139 => {
+                Self::Shapes(vec![(star(dice, 16, 1.0), *dice.pick(&[BLACK, BLACK, rgb(0xf01010)]))])
+            }
             0..=21 => Self::bomb(dice),
             22..=72 => Self::Mine(Mine::roll(dice), dice.chance(0.25).then(|| dice.colour(0.15, 0.7, 1.0))),
             73..=78 => Self::Letter(
@@ -126,6 +137,20 @@ impl Icon {
             79..=80 => Self::Nothing,
             81..=88 => Self::blast(dice),
             _ => Self::unknown(dice),
+        }
+    }
+
+    pub fn sprite(dice: &mut Dice, sprites: &[Sprite], usual_ink: Colour) -> Self {
+        let any = dice.colour(0.0, 1.0, 1.0);
+        Self::Sprite(dice.pick(sprites).clone(), *dice.pick(&[usual_ink, BLACK, any]), dice.chance(0.2))
+    }
+
+    /// A picture that says nothing, as some skins have on their hidden or their empty cells.
+    pub fn ornament(dice: &mut Dice, sprites: &Sprites) -> Self {
+        match dice.int(0..=3) {
+            0 => Self::unknown(dice),
+            1 => Self::Shapes(vec![(star(dice, 16, 1.0), dice.colour(0.2, 0.9, 0.5))]),
+            _ => Self::sprite(dice, &sprites.others, BLACK),
         }
     }
 
@@ -247,7 +272,21 @@ impl Icon {
             }
             Self::Letter(text, ink) => {
                 let ink = if *ink == BLACK { plain_ink(paper) } else { legible(*ink, paper) };
-                lettering.write(picture, text, place.centre, picture.height() as f32, ink);
+                let size = picture.height() as f32 / (0.6 * text.len() as f32).max(1.0);
+                lettering.write(picture, text, place.centre, size, ink);
+            }
+            Self::Sprite(Sprite { picture: art, is_stencil }, ink, is_mirrored) => {
+                let side = (place.size.round() as u32).max(2);
+                let mut art = imageops::resize(&**art, side, side, imageops::FilterType::Triangle);
+                if *is_mirrored {
+                    imageops::flip_horizontal_in_place(&mut art);
+                }
+                let (left, top) = ((x - side as f32 / 2.0) as i32, (y - side as f32 / 2.0) as i32);
+                for (dx, dy, &pixel) in art.enumerate_pixels() {
+                    let [red, green, blue, _] = if *is_stencil { legible(*ink, paper) } else { pixel }.0;
+                    let spot = Rect::new(left + dx as i32, top + dy as i32, 1, 1);
+                    picture.shade(spot, [red, green, blue, u8::MAX].into(), |_| f32::from(pixel[3]) / 255.0);
+                }
             }
             Self::Shapes(shapes) | Self::Outlines(shapes) => {
                 for (index, (corners, colour)) in shapes.iter().enumerate() {

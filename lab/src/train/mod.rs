@@ -9,30 +9,32 @@ mod impostor;
 mod lesson;
 mod marks;
 mod overlay;
+mod sprites;
 mod theme;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use defuse::internals::grid::Grid;
 use defuse::internals::vision::Skins;
 use defuse::internals::vision::minesweeper::scorer::network::Network;
 use defuse::internals::vision::minesweeper::scorer::odds::DRAWN_OVER;
 use defuse::internals::vision::minesweeper::scorer::{ROUNDS, Scene, score_with};
+use rayon::prelude::*;
 
 use self::fit::{Example, Fitter};
 use self::lesson::{Lesson, Studio};
+use self::sprites::Sprites;
 use crate::generator::dice::Dice;
 use crate::generator::{Font, FontSet};
 
 /// For each stage: its share of the boards, the share of the earlier examples that it keeps, its passes over
 /// the examples, and its first and last rate.
 const STAGES: [(f32, f32, usize, [f32; 2]); 4] = [
-    (0.02, 0.0, 3, [1e-3, 1e-3]),
-    (0.08, 0.0, 2, [1e-3, 8e-4]),
-    (0.3, 0.5, 2, [1e-3, 5e-4]),
-    (0.6, 1.0, 6, [1e-3, 1e-5]),
+    (0.01, 0.0, 3, [1e-3, 1e-3]),
+    (0.04, 0.0, 3, [1e-3, 5e-4]),
+    (0.2, 0.5, 4, [1e-3, 1e-4]),
+    (0.75, 1.0, 8, [1e-3, 5e-6]),
 ];
 /// How many cells of one group a board gives in a round, and how many more of those that were misjudged.
 const PER_GROUP: f32 = 1.7;
@@ -43,14 +45,11 @@ pub struct Args {
     /// The file to write the weights to
     out: PathBuf,
     /// How many boards to paint
-    #[arg(long, default_value_t = 40000)]
+    #[arg(long, default_value_t = 120_000)]
     boards: u64,
     /// The first board's number
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Start from these weights, and not from random ones
-    #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
     #[arg(long, default_value = "/usr/share/fonts")]
     fonts: PathBuf,
     /// Write the boards into this folder as pictures, and train nothing
@@ -59,7 +58,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let studio = Studio { fonts: fonts(&args.fonts)?, skins: Skins::built_in() };
+    let studio =
+        Studio { fonts: fonts(&args.fonts)?, skins: Skins::built_in(), sprites: Sprites::load(&args.fonts)? };
     if let Some(folder) = &args.show {
         fs::create_dir_all(folder)?;
         for seed in args.seed..args.seed + args.boards {
@@ -67,17 +67,15 @@ pub fn run(args: &Args) -> Result<()> {
         }
         return Ok(());
     }
-    let (mut dice, mut examples, mut seeds) = (Dice::new(u64::MAX), Vec::new(), args.seed..);
+    let (mut dice, mut examples, mut first) = (Dice::new(u64::MAX), Vec::new(), args.seed);
     let mut fitter = Fitter::new(&mut dice);
-    if let Some(path) = &args.from {
-        fitter.network = Network::from_bytes(&fs::read(path)?);
-    }
-    // The first stages only get a network started.
-    for (share, kept, passes, rates) in STAGES.into_iter().skip(if args.from.is_some() { 2 } else { 0 }) {
+    for (share, kept, passes, rates) in STAGES {
         examples.retain(|_| dice.chance(kept));
-        let lessons =
-            seeds.by_ref().take((share * args.boards as f32) as usize).map(|seed| Lesson::new(&studio, seed));
-        examples.extend(gather(lessons, &fitter.network, &mut dice));
+        let seeds = first..first + (share * args.boards as f32) as u64;
+        first = seeds.end;
+        examples
+            .par_extend(seeds.into_par_iter().flat_map_iter(|seed| gather(&studio, seed, &fitter.network)));
+        println!("{} boards, {} examples", first - args.seed, examples.len());
         fitter.fit(&mut examples, passes, rates, &mut dice);
         let weights = fitter.network.layers().into_iter().flat_map(|layer| &*layer);
         fs::write(
@@ -113,40 +111,31 @@ fn fonts(folder: &Path) -> Result<Vec<Font>> {
     Ok(fonts)
 }
 
-/// A few cells of each kind from every board, and more of those that the network gets wrong.
-fn gather(lessons: impl Iterator<Item = Lesson>, network: &Network, dice: &mut Dice) -> Vec<Example> {
-    let (mut examples, mut boards, mut flawed) = (Vec::new(), 0, 0);
-    for lesson in lessons {
-        let Lesson { clusters, cells, known, labels } = &lesson;
-        boards += 1;
-        let scene = Scene { clusters, cells, known };
-        let key = |pos| (scene.kin(cells[pos]), labels[pos].class);
-        let mut sizes = std::collections::HashMap::new();
-        cells.positions().for_each(|pos| *sizes.entry(key(pos)).or_insert(0.0_f32) += 1.0);
-        // A noisy board has many groups, and must not outweigh a clean one.
-        let thinning = (14.0 / sizes.len() as f32).min(1.0);
-        let mut misjudged = [(); ROUNDS].map(|()| Vec::new());
-        let odds: Grid<_> = score_with(&scene, network, |round, pos, features, odds| {
-            // Far more of these boards are drawn over than of real ones.
-            let rarity = if labels[pos].class == DRAWN_OVER { 0.5 } else { 1.0 };
-            let example = |weight: f32| Example {
-                features: features.into(),
-                label: labels[pos],
-                weight: weight * rarity,
-            };
-            let share = if round + 1 == ROUNDS { 1.0 } else { 0.6 };
-            if dice.chance(share * thinning * (PER_GROUP / sizes[&key(pos)]).min(1.0_f32)) {
-                examples.push(example(1.0));
-            } else if labels[pos].credit(odds) < 0.45 {
-                misjudged[round].push(example(0.2));
-            }
-        });
-        for round in misjudged {
-            let share = MISJUDGED / round.len() as f32;
-            examples.extend(round.into_iter().filter(|_| dice.chance(share)));
+/// A few cells of each kind from one board, and more of those that the network gets wrong.
+fn gather(studio: &Studio, seed: u64, network: &Network) -> Vec<Example> {
+    let (dice, mut examples) = (&mut Dice::new(seed), Vec::new());
+    let Lesson { clusters, cells, known, labels } = &Lesson::new(studio, dice);
+    let scene = Scene { clusters, cells, known };
+    let key = |pos| (scene.kin(cells[pos]), labels[pos].class);
+    let mut sizes = std::collections::HashMap::new();
+    cells.positions().for_each(|pos| *sizes.entry(key(pos)).or_insert(0.0_f32) += 1.0);
+    // A noisy board has many groups, and must not outweigh a clean one.
+    let thinning = (14.0 / sizes.len() as f32).min(1.0);
+    let mut misjudged = [(); ROUNDS].map(|()| Vec::new());
+    score_with(&scene, network, |round, pos, features, odds| {
+        // Far more of these boards are drawn over than of real ones.
+        let rarity = if labels[pos].class == DRAWN_OVER { 0.4 } else { 1.0 };
+        let example = |weight: f32| Example::new(features, labels[pos], weight * rarity);
+        let share = if round + 1 == ROUNDS { 1.0 } else { 0.6 };
+        if dice.chance(share * thinning * (PER_GROUP / sizes[&key(pos)]).min(1.0_f32)) {
+            examples.push(example(1.0));
+        } else if labels[pos].credit(odds) < 0.45 {
+            misjudged[round].push(example(0.2));
         }
-        flawed += usize::from(odds.iter().any(|(pos, odds)| labels[pos].credit(odds) < 0.3));
+    });
+    for round in misjudged {
+        let share = MISJUDGED / round.len() as f32;
+        examples.extend(round.into_iter().filter(|_| dice.chance(share)));
     }
-    println!("{boards} boards, {flawed} with a misjudged cell; {} examples", examples.len());
     examples
 }

@@ -38,14 +38,14 @@ enum Effect {
 impl Overlay<'_> {
     pub fn add(&mut self, dice: &mut Dice) {
         let before = self.picture.clone();
-        let effect = match dice.int(0..=32) {
+        let effect = match dice.int(0..=36) {
             0..=4 => self.pen(dice),
             5..=8 => self.writing(dice),
             9..=12 | 28..=32 => self.pointer(dice),
             13..=14 => self.tooltip(dice),
             15..=16 => self.hints(dice),
-            17..=19 => self.highlight(dice),
-            20..=21 => self.cursor(dice),
+            17..=19 | 33..=35 => self.highlight(dice),
+            20..=21 | 36 => self.cursor(dice),
             22..=24 => self.half_drawn(dice),
             25 => self.selection(dice),
             26 => self.shards(dice),
@@ -219,11 +219,11 @@ impl Overlay<'_> {
 
     /// The tile under the pointer, which most games tint.
     fn highlight(&mut self, dice: &mut Dice) -> Effect {
-        let is_anywhere = dice.chance(0.25);
+        let is_anywhere = dice.chance(0.4);
         let pos = self.any_cell(dice, |tile| is_anywhere || tile == Tile::Hidden);
         let (colour, share) = (
-            *dice.pick(&[WHITE, WHITE, WHITE, BLACK, rgb(0x80c0ff), rgb(0xffff80)]),
-            dice.between(0.06, 0.35),
+            *dice.pick(&[WHITE, WHITE, WHITE, BLACK, BLACK, rgb(0x3090f0), rgb(0xffff80)]),
+            dice.between(0.06, 0.45),
         );
         self.picture.shade(inset(self.lattice.cell(pos), dice.int(0..=1) as i32), colour, |_| share);
         Effect::Harmless

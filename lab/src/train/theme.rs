@@ -5,6 +5,7 @@ use defuse::internals::minesweeper::Tile;
 use defuse::internals::pixels::{Picture, Rect};
 
 use super::marks::{Icon, Lettering};
+use super::sprites::Sprites;
 use crate::generator::Font;
 use crate::generator::dice::{BLACK, Dice, WHITE, legible, lightness, mix, plain_ink, with_lightness};
 use crate::generator::icons::{self, Flag, Mine, Place};
@@ -112,37 +113,42 @@ pub struct Theme<'a> {
     question: (usize, Colour),
     /// How a muted number differs: the share of its ink that is left, or the tile that it is on.
     muting: (f32, Option<Finish>),
-    /// The share of their contrast that all marks keep.
-    contrast: f32,
+    /// The share of their contrast that digits keep, and that other marks do.
+    contrast: [f32; 2],
+    /// Digits are white on a key of their own colour, whose corners have this radius.
+    badge: Option<f32>,
     /// A picture on every empty cell.
     zero: Icon,
 }
 
 impl<'a> Theme<'a> {
-    pub fn roll(dice: &mut Dice, fonts: &'a [Font], pitch: f32) -> Self {
+    pub fn roll(dice: &mut Dice, fonts: &'a [Font], sprites: &Sprites, pitch: f32) -> Self {
         let (ground, hidden, open) = roll_finishes(dice, pitch);
         // Plain buttons differ only in what is written on them.
-        let is_plain = dice.chance(0.035) && hidden.gap > 0.0;
+        let is_plain = dice.chance(0.06) && hidden.gap > 0.0;
         let open = if is_plain { hidden } else { open };
         let tinted = |dice: &mut Dice, finish: Finish, share: f32| Finish {
             paper: mix(finish.paper, dice.colour(0.35, 0.85, 1.0), share),
             ..finish
         };
-        let (scheme, tiles) = (dice.int(0..=9), dice.int(0..=24));
+        let (scheme, tiles) = (dice.int(0..=9), dice.int(0..=21));
         let is_on_hidden = tiles == 0 && !is_alike(hidden.paper, open.paper, 30);
-        let pictures_zero = dice.chance(if is_plain { 0.3 } else { 0.01 });
+        let pictures_zero = dice.chance(if is_plain { 0.25 } else { 0.025 });
         let one_ink = dice.colour(0.05, 0.9, 1.0);
         let shade = Finish {
             paper: with_lightness(open.paper, lightness(open.paper) + dice.between(-0.1, 0.1)),
             gap: hidden.gap,
             ..open
         };
+        let third =
+            Finish { paper: apart(dice, |dice| dice.colour(0.1, 1.0, 1.0), &[hidden.paper]), ..shade };
         let digits = CLASSIC_INKS.map(|classic| {
             let finish = match tiles {
                 _ if is_on_hidden => hidden,
                 1..=2 => tinted(dice, open, 0.35),
                 5..=6 => tinted(dice, Finish { gap: shade.gap, ..open }, 0.9),
                 3..=4 if !is_alike(shade.paper, hidden.paper, 20) => shade,
+                7..=8 => third,
                 _ => open,
             };
             let ink = match scheme {
@@ -165,19 +171,19 @@ impl<'a> Theme<'a> {
                 dice.between(0.0, 0.45),
             )
         };
-        let flag = Icon::flag(dice);
+        let flag = Icon::flag(dice, sprites);
         let under_flag = match dice.int(0..=19) {
             _ if matches!(flag, Icon::Nothing) => {
                 let any =
                     |dice: &mut Dice| if dice.chance(0.6) { warm(dice) } else { dice.colour(0.15, 0.8, 1.0) };
                 Finish { paper: apart(dice, any, &[hidden.paper, open.paper]), ..hidden }
             }
-            0..=1 => tinted(dice, hidden, 0.8),
+            0..=1 | 5 => tinted(dice, hidden, 0.8),
             2 => Finish { paper: warm(dice), ..hidden },
-            3..=4 if matches!(flag, Icon::Flag(..)) => open,
+            3..=4 if matches!(flag, Icon::Flag(..) | Icon::Sprite(..)) => open,
             _ => hidden,
         };
-        let mine = Icon::mine(dice);
+        let mine = Icon::mine(dice, sprites);
         let red = Finish { paper: mix(rgb(0xf01818), open.paper, dice.between(0.0, 0.45)), ..open };
         let under_mine = match dice.int(0..=9) {
             _ if matches!(mine, Icon::Nothing) => Finish {
@@ -209,33 +215,36 @@ impl<'a> Theme<'a> {
                     1.0,
                     Some(Finish { paper: mix(open.paper, hidden.paper, dice.between(0.3, 0.8)), ..open }),
                 ),
+                4 if !is_plain => (1.0, Some(hidden)),
                 _ => (1.0, None),
             },
-            contrast: if dice.chance(0.06) { dice.between(0.45, 0.8) } else { 1.0 },
-            zero: if pictures_zero { Icon::unknown(dice) } else { Icon::Nothing },
+            contrast: [0.05, 0.06]
+                .map(|share| if dice.chance(share) { dice.between(0.35, 0.8) } else { 1.0 }),
+            badge: dice.chance(0.04).then(|| dice.between(0.1, 0.5)),
+            zero: if pictures_zero { Icon::ornament(dice, sprites) } else { Icon::Nothing },
             flag: (under_flag, flag),
             exploded: (
                 if dice.chance(0.75) && !matches!(mine, Icon::Nothing) { red } else { under_mine },
                 dice.chance(0.15).then(|| Icon::blast(dice)),
             ),
             mine: (under_mine, mine),
-            emblem: if dice.chance(0.006) { Icon::unknown(dice) } else { Icon::Nothing },
+            emblem: if dice.chance(0.015) { Icon::ornament(dice, sprites) } else { Icon::Nothing },
             icon_size: dice.between(0.36, 0.9).max(7.5 / pitch) * (1.0 - hidden.gap),
             wrong_flag: dice.int(0..=5),
         };
-        if dice.chance(0.27) {
-            theme.make_familiar(dice, pitch);
+        if dice.chance(0.3) {
+            theme.make_familiar(dice, pitch, sprites);
         }
         theme
     }
 
     /// Whether a flag is more than a colour or a blot, and so can be told far from any number.
     pub fn has_clear_flags(&self) -> bool {
-        matches!(self.flag.1, Icon::Flag(..))
+        matches!(self.flag.1, Icon::Flag(..) | Icon::Sprite(..))
     }
 
     /// Takes after the kinds of skin that most screenshots show: grey bevels, glass, a lawn, or bright buttons.
-    fn make_familiar(&mut self, dice: &mut Dice, pitch: f32) {
+    fn make_familiar(&mut self, dice: &mut Dice, pitch: f32, sprites: &Sprites) {
         let near =
             |dice: &mut Dice, hex: u32| mix(rgb(hex), dice.colour(0.3, 0.9, 0.5), dice.between(0.0, 0.15));
         let (line, kind) = (1.0 / pitch, dice.int(0..=9));
@@ -281,9 +290,15 @@ impl<'a> Theme<'a> {
             if kind < 4 { Icon::Flag(Flag::roll(dice), 0.0) } else { Icon::pennant(dice, cloth) },
         );
         self.mine = (if kind < 4 { self.empty } else { self.hidden }, Icon::Mine(Mine::roll(dice), None));
+        if dice.chance(0.3) {
+            (self.flag.1, self.mine.1) =
+                (Icon::sprite(dice, &sprites.flags, cloth), Icon::sprite(dice, &sprites.mines, BLACK));
+            self.mine.0 = *dice.pick(&[self.empty, self.hidden]);
+        }
         self.exploded = (Finish { paper: near(dice, 0xff0000), ..self.empty }, None);
         (self.emblem, self.zero, self.writes_zero) = (Icon::Nothing, Icon::Nothing, false);
-        (self.contrast, self.muting.1, self.icon_size) = (1.0, None, dice.between(0.6, 0.78));
+        (self.contrast, self.badge) = ([1.0; 2], None);
+        (self.muting.1, self.icon_size) = (None, dice.between(0.6, 0.78));
     }
 
     pub fn paint(&self, cell: Cell, is_muted: bool) -> Picture {
@@ -293,7 +308,7 @@ impl<'a> Theme<'a> {
             && matches!(self.flag.1, Icon::Flag(..));
         let (finish, icon) = match cell.tile {
             _ if cell.exploded => (&self.exploded.0, self.exploded.1.as_ref().unwrap_or(&self.mine.1)),
-            Tile::Open(1..) if is_muted && let Some(finish) = &self.muting.1 => (finish, &Icon::Nothing),
+            Tile::Open(_) if is_muted && let Some(finish) = &self.muting.1 => (finish, &Icon::Nothing),
             Tile::WrongFlag if is_red_flag => (&reddened, &self.flag.1),
             Tile::Open(count @ 1..) => (&self.digits[usize::from(count) - 1].0, &Icon::Nothing),
             Tile::Open(_) => (&self.empty, &self.zero),
@@ -313,7 +328,26 @@ impl<'a> Theme<'a> {
         if is_queried_flag && let Icon::Flag(flag, _) = &self.flag.1 {
             flag.draw(&mut picture, place);
         }
-        let mut write = |text: &str, ink: Colour| self.lettering.write(&mut picture, text, centre, size, ink);
+        let badge = match cell.tile {
+            Tile::Open(count @ 1..) => {
+                self.badge.map(|radius| (radius, self.digits[usize::from(count) - 1].1))
+            }
+            Tile::Question if self.question.0 == 6 => Some((0.5, plain_ink(finish.paper))),
+            _ => None,
+        };
+        if let Some((radius, colour)) = badge {
+            let key = inset(Rect::new(0, 0, cell.size.0, cell.size.1), (0.1 * size) as i32);
+            picture.rounded(key, radius * key.height as f32, colour);
+        }
+        let mut write = |text: &str, ink: Colour| {
+            self.lettering.write(
+                &mut picture,
+                text,
+                centre,
+                size,
+                badge.map_or(ink, |badge| plain_ink(badge.1)),
+            );
+        };
         match cell.tile {
             Tile::Open(count @ 1..) => write(&count.to_string(), self.digits[usize::from(count) - 1].1),
             Tile::Open(_) if self.writes_zero => {
@@ -340,7 +374,8 @@ impl<'a> Theme<'a> {
             Tile::WrongFlag if !is_red_flag => icons::cross(&mut picture, place),
             _ => {}
         }
-        let contrast = if is_muted { self.contrast.min(self.muting.0) } else { self.contrast };
+        let contrast = self.contrast[usize::from(!matches!(cell.tile, Tile::Open(_)))];
+        let contrast = if is_muted { contrast.min(self.muting.0) } else { contrast };
         picture
             .pixels_mut()
             .zip(bare.pixels())
@@ -351,7 +386,7 @@ impl<'a> Theme<'a> {
 
 /// The colour of the lines and gaps, the hidden tile and the open one.
 fn roll_finishes(dice: &mut Dice, pitch: f32) -> (Colour, Finish, Finish) {
-    let (dark, vivid) = (dice.chance(0.3), *dice.pick(&[0.0, 0.0, 0.15, 0.5]));
+    let (dark, vivid) = (dice.chance(0.3), *dice.pick(&[0.0, 0.0, 0.15, 0.5, 1.0]));
     let open = match dice.int(0..=11) {
         _ if dark => dice.colour(0.0, 0.3, vivid),
         0..=1 if dice.chance(0.7) => WHITE,
@@ -360,7 +395,7 @@ fn roll_finishes(dice: &mut Dice, pitch: f32) -> (Colour, Finish, Finish) {
     };
     let step = *dice.pick(&[0.045, 0.1, 0.2, 0.2, 0.3, 0.45, 0.7])
         * dice.between(0.8, 1.3)
-        * if dark == dice.chance(0.8) { 1.0 } else { -1.0 };
+        * if dark == dice.chance(0.7) { 1.0 } else { -1.0 };
     let light = if (0.0..1.0).contains(&(lightness(open) + step)) {
         lightness(open) + step
     } else {
@@ -372,7 +407,7 @@ fn roll_finishes(dice: &mut Dice, pitch: f32) -> (Colour, Finish, Finish) {
     let faint = with_lightness(open, lightness(open) + if dark { 0.07 } else { -0.1 });
     let mut ground =
         if dice.chance(0.25) && !is_alike(faint, hidden, 10) { faint } else { apart(dice, line, &others) };
-    let gap = *dice.pick(&[0.02, 0.02, 0.02, 0.05, 0.08, 0.12, if pitch > 22.0 { 0.25 } else { 0.05 }]);
+    let gap = *dice.pick(&[0.02, 0.02, 0.02, 0.05, 0.08, 0.12, if pitch > 18.0 { 0.28 } else { 0.05 }]);
     let (mut hidden, mut open) = (Finish::flat(hidden, gap), Finish::flat(open, gap));
     match dice.int(0..=19) {
         0..=6 => {

@@ -135,6 +135,11 @@ impl Clicks {
         self.tries.clear();
     }
 
+    /// Some pages work each click out in the background, and undo one that the next has overtaken.
+    pub fn slow_down(&mut self) {
+        self.pace.slow_right_down();
+    }
+
     pub fn is_idle(&self) -> bool {
         self.wanted.is_empty() && self.sent.is_empty()
     }

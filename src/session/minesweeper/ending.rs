@@ -7,7 +7,7 @@ use super::clicks::Clicks;
 use super::reach::Reach;
 use super::view::View;
 use crate::grid::{Grid, Pos};
-use crate::minesweeper::{Board, Position, Proved, Tile, Total, admits_layout};
+use crate::minesweeper::{Board, Position, Proved, Solver, Tile, Total, admits_layout};
 use crate::play::State;
 use crate::session::wait::LATE_DRAWING;
 
@@ -201,9 +201,13 @@ struct Cleared {
 }
 
 impl Cleared {
-    /// With flags on the mines, and the numbers that these would give the other cells.
+    /// With flags on the mines, those that the last numbers prove included, and the numbers that these would give the other cells.
     fn solved(&self) -> Board {
-        let board = &self.board;
+        let mut board = self.board.clone();
+        let covered = board.map(|&tile| if matches!(tile, Tile::Open(_)) { tile } else { Tile::Hidden });
+        let position = Position::new(covered, Total::assumed(board.width(), board.height()));
+        let proved = position.ok().and_then(|position| Solver::default().proved(&position).ok());
+        proved.into_iter().flat_map(|proved| proved.mines).for_each(|pos| board[pos] = Tile::Mine);
         Grid::from_fn(board.width(), board.height(), |pos| match board[pos] {
             Tile::Mine => Tile::Flag,
             _ => Tile::Open(board.neighbours(pos).filter(|&next| board[next] == Tile::Mine).count() as u8),

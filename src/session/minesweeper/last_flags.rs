@@ -9,7 +9,7 @@ use super::pace::FRAME;
 use crate::draw::inset;
 use crate::grid::Pos;
 use crate::minesweeper::{Board, Tile};
-use crate::pixels::{Picture, Point, count_differences, differs_within};
+use crate::pixels::{Picture, count_differences, differs_within};
 use crate::screen::{Button, Obstacle, Result};
 use crate::session::wait::{IDLE_LOOK, LATE_DRAWING, Wait, unless_blocked};
 
@@ -36,7 +36,10 @@ impl LastFlags {
         [before, cleared]: [&Board; 2],
         at_start: &Picture,
     ) -> Result<()> {
-        let is_bare = |&pos: &Pos| matches!(cleared[pos], Tile::Hidden | Tile::Question);
+        // A win that is inferred has flags that the screen does not.
+        let shown = &lookout.view.belief.board;
+        let is_bare =
+            |&pos: &Pos| cleared[pos].is_covered() && matches!(shown[pos], Tile::Hidden | Tile::Question);
         let mut bare: Vec<Pos> = cleared.positions().filter(is_bare).collect();
         if bare.is_empty() || !clicks.has_begun() {
             return Ok(());
@@ -76,7 +79,7 @@ fn seems_to_wait(
         let shows_the_end = is_whole && (belief.shows_mines() || flags_itself(&belief.board));
         // On a page, a flying shard may pass for a mine or a flag for a moment.
         if (shows_the_end && (!is_page || lookout.quiet() > LATE_DRAWING)) || lookout.window.has_dialog()? {
-            break;
+            return Ok(false);
         }
         // The last click's animation has to clear. What stays on the board is the game's last word.
         if is_whole && !shows_the_end && wait.waited > enough {
@@ -93,7 +96,9 @@ fn seems_to_wait(
             lookout.point_away()?;
         }
     }
-    Ok(false)
+    // A few odd cells are no sign that a page has had its say.
+    let belief = &lookout.view.belief;
+    Ok(is_page && !belief.is_largely_hidden() && !belief.shows_mines() && !flags_itself(&belief.board))
 }
 
 /// Whether the game still takes clicks, asked in the one way that cannot lose it. With no hidden cell in
@@ -172,7 +177,7 @@ fn await_still(lookout: &mut Lookout<'_>) -> Result<()> {
         if wait.waited > IDLE_LOOK && !differs_within(&last, &lookout.view.picture, board) {
             break;
         }
-        lookout.window.hover(Point { x: board.x.midpoint(board.right()), y: (board.y - 3).max(0) })?;
+        lookout.window.hover(lookout.view.above_the_board())?;
         last.clone_from(&lookout.view.picture);
     }
     Ok(())

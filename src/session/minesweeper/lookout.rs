@@ -5,9 +5,8 @@ use std::time::Duration;
 use super::belief::Belief;
 use super::find::{Finder, STEADY, UNREADABLE, read, read_once};
 use super::view::View;
-use crate::grid::Pos;
-use crate::minesweeper::{Board, Position, Tile, Total, leads_to};
-use crate::pixels::{Picture, Point, count_differences};
+use crate::minesweeper::{Board, Position, Tile, Total};
+use crate::pixels::{Picture, count_differences};
 use crate::screen::{Doubt, Halt, Obstacle, Result};
 use crate::session::restart::Restart;
 use crate::session::wait::{
@@ -145,7 +144,7 @@ impl<'a> Lookout<'a> {
         let is_elsewhere = |reading: &Reading| {
             let (was, is) = (self.view.lattice.bounds(), reading.lattice.bounds());
             let shifts = [was.x - is.x, was.y - is.y, was.right() - is.right(), was.bottom() - is.bottom()];
-            has_same_size(&self.view, reading) && shifts.iter().any(|shift| shift.abs() > 1)
+            self.view.has_size_of(reading) && shifts.iter().any(|shift| shift.abs() > 1)
         };
         let Some(reading) = reading.ok().filter(is_elsewhere) else { return Ok(false) };
         (self.window.say)("The board moved.");
@@ -154,25 +153,14 @@ impl<'a> Lookout<'a> {
         Ok(true)
     }
 
-    /// Reads the window afresh, and believes that reading instead if it shows the game going on from
-    /// `earlier`, with `guess` survived. Says whether it did.
-    pub fn reread(&mut self, earlier: &Board, guess: Option<Pos>) -> Result<bool> {
+    /// Reads the window afresh, and believes that reading instead if it is of a board that `fits`. Says
+    /// whether it did.
+    pub fn reread(&mut self, fits: impl Fn(&Board) -> bool) -> Result<bool> {
         let mut picture = self.window.grab()?;
         self.window.refresh(&mut picture, self.view.lattice.bounds())?;
-        let reading = read(&picture, self.skins, self.window.grid);
-        let has_opened = |board: &Board| {
-            board.iter().any(|(pos, tile)| matches!(tile, Tile::Open(_)) && earlier[pos].is_covered())
-        };
-        let goes_on = |Reading { board, .. }: &Reading| {
-            // Some games uncover every safe cell on a loss.
-            let has_survived = |pos: Pos| matches!(board[pos], Tile::Open(_));
-            let is_cleared = || !board.cells().contains(&Tile::Hidden);
-            leads_to(earlier, board)
-                && has_opened(board)
-                && (guess.is_none_or(has_survived) || !is_cleared())
-                && !board.cells().contains(&Tile::Mine)
-        };
-        let Some(reading) = reading.ok().filter(goes_on) else { return Ok(false) };
+        let reading = read(&picture, self.skins, self.window.grid).ok();
+        let reading = reading.filter(|reading| self.view.has_size_of(reading) && fits(&reading.board));
+        let Some(reading) = reading else { return Ok(false) };
         let known = if let Total::Known(total) = self.view.total { Some(total) } else { None };
         self.view = View::new(picture, &reading, known, self.skins, self.window.now());
         self.regained();
@@ -186,7 +174,7 @@ impl<'a> Lookout<'a> {
             view.observe(window, false)?;
             let mut shows = !view.belief.is_largely_hidden();
             if !shows && window.now() - searched_at > SEARCH_EVERY {
-                shows = read_once(window, skins)?.1.is_ok_and(|reading| has_same_size(view, &reading));
+                shows = read_once(window, skins)?.1.is_ok_and(|reading| view.has_size_of(&reading));
                 searched_at = window.now();
             }
             if shows { Ok(()) } else { Err(Obstacle::Covered.into()) }
@@ -243,7 +231,7 @@ impl<'a> Lookout<'a> {
             if picture.dimensions() != self.view.picture.dimensions() {
                 return Err(Obstacle::Moved.into());
             }
-            if let Some(reading) = reading.ok().filter(|reading| has_same_size(&self.view, reading)) {
+            if let Some(reading) = reading.ok().filter(|reading| self.view.has_size_of(reading)) {
                 let was_wrong = !self.view.belief.leads_to(&reading.board);
                 if any_game || !was_wrong {
                     self.adopt(picture, &reading);
@@ -256,12 +244,11 @@ impl<'a> Lookout<'a> {
 
     /// Moves the pointer off the board if its highlight may be what spoils a cell.
     pub fn point_away(&mut self) -> Result<()> {
-        let (belief, board) = (&self.view.belief, self.view.lattice.bounds());
+        let belief = &self.view.belief;
         if belief.unclear.is_empty() && belief.conflicts.is_empty() {
             return Ok(());
         }
-        let above = Point { x: board.x.midpoint(board.right()), y: (board.y - 3).max(0) };
-        self.window.hover(above)
+        self.window.hover(self.view.above_the_board())
     }
 
     /// The position while a person plays, if it is clear now.
@@ -296,8 +283,4 @@ impl<'a> Lookout<'a> {
     pub fn doubt(&mut self, cause: String) -> Halt {
         Doubt { cause, frame: self.frame().clone() }.into()
     }
-}
-
-fn has_same_size(view: &View, reading: &Reading) -> bool {
-    (reading.lattice.cols, reading.lattice.rows) == (view.lattice.cols, view.lattice.rows)
 }

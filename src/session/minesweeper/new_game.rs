@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::find::read;
 use super::lookout::Lookout;
+use super::view::View;
 use crate::minesweeper::{Board, Position, Tile, leads_to};
 use crate::pixels::colour::Colour;
 use crate::pixels::{Picture, Rect, bounds};
@@ -58,18 +59,17 @@ impl NewGame {
         let untouched = untouched.filter(|_| window.program.is_browser);
         let is_repainted = |picture: &Picture, reading: &Reading| {
             let tint = |picture| mean_colour(picture, reading.lattice.bounds());
-            (reading.lattice.cols, reading.lattice.rows) == (old.width(), old.height())
+            view.has_size_of(reading)
                 && untouched.is_some_and(|earlier| tint(earlier).distance(tint(picture)) > REPAINTED)
         };
         let look = |picture: &Picture| {
             let reading = read(picture, skins, grid).and_then(Reading::whole).ok();
             let as_before = (picture.dimensions() == view.picture.dimensions()).then_some(view.lattice);
             let lattice = reading.as_ref().map(|reading| reading.lattice).or(as_before);
-            let whole = reading.as_ref().filter(|reading| !reading.board.cells().contains(&Tile::Unread));
             Sighting {
-                board: whole.map(|reading| reading.lattice.bounds()),
+                board: reading.as_ref().map(|reading| reading.lattice.bounds()),
                 is_new_game: reading
-                    .is_some_and(|reading| is_new(&reading, old) && !is_repainted(picture, &reading)),
+                    .is_some_and(|reading| is_new(&reading, view) && !is_repainted(picture, &reading)),
                 face: lattice.and_then(|lattice| find_face(picture, &lattice)),
             }
         };
@@ -81,8 +81,8 @@ impl NewGame {
 
 /// A new board is all hidden, or has an opening that the game made itself. One that shares most of its
 /// numbers with the old board is that game still: misread under a banner, or brought back by a reload.
-fn is_new(reading: &Reading, old: &Board) -> bool {
-    let board = &reading.board;
+fn is_new(reading: &Reading, view: &View) -> bool {
+    let (board, old) = (&reading.board, &view.belief.board);
     let all = |is: fn(&Tile) -> bool| board.cells().iter().all(is);
     let numbers = || board.iter().filter(|(_, tile)| matches!(tile, Tile::Open(1..)));
     let shared = numbers().filter(|&(pos, tile)| old.get(pos) == Some(tile)).count();
@@ -90,7 +90,7 @@ fn is_new(reading: &Reading, old: &Board) -> bool {
         || Position::new(board.clone(), reading.total()).is_ok_and(|at| at.state() == State::Playing);
     all(|&tile| tile == Tile::Hidden)
         || (all(|tile| matches!(tile, Tile::Hidden | Tile::Open(_)))
-            && (board.width(), board.height()) == (old.width(), old.height())
+            && view.has_size_of(reading)
             && !leads_to(old, board)
             && 3 * shared < 2 * numbers().count()
             && in_play())

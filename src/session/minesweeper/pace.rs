@@ -53,6 +53,10 @@ impl Pace {
         STEPS[if tries > 0 { self.step.max(A_FRAME) } else { self.step }]
     }
 
+    pub fn slow_right_down(&mut self) {
+        self.step = STEPS.len() - 1;
+    }
+
     pub fn note(&mut self, sent_at: Duration, lost: bool, now: Duration) {
         if sent_at < self.since {
             return;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::belief::{Belief, Zeros};
 use crate::grid::Grid;
 use crate::minesweeper::{Impossible, Position, Tile, Total};
-use crate::pixels::{BLACK, Lattice, Picture, Rect, bounds};
+use crate::pixels::{BLACK, Lattice, Picture, Point, Rect, bounds};
 use crate::screen::Result;
 use crate::session::wait::LATE_DRAWING;
 use crate::session::window::GameWindow;
@@ -53,7 +53,6 @@ impl View {
             exploded: reading.exploded,
             belief: Belief::new(reading.board.clone()),
             total: mines.map_or_else(|| reading.total(), Total::Known),
-
             chord: reading
                 .skin
                 .as_ref()
@@ -125,6 +124,16 @@ impl View {
     pub fn position(&self) -> Result<Position, Impossible> {
         let position = Position::new(self.belief.board.clone(), self.total)?;
         Ok(if self.exploded && self.belief.shows_mines() { position.into_lost() } else { position })
+    }
+
+    pub fn has_size_of(&self, reading: &Reading) -> bool {
+        (reading.lattice.cols, reading.lattice.rows) == (self.lattice.cols, self.lattice.rows)
+    }
+
+    /// Where the pointer highlights no cell.
+    pub fn above_the_board(&self) -> Point {
+        let board = self.lattice.bounds();
+        Point { x: board.x.midpoint(board.right()), y: (board.y - 3).max(0) }
     }
 
     /// The window above, below, left and right of the board.

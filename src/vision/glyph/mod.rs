@@ -13,7 +13,7 @@ use super::thumbnail::{self, Slack, Thumbnail};
 use crate::pixels::colour::Colour;
 use crate::pixels::{Picture, Rect};
 
-/// A mark with less contrast or softer edges than this counts only if it is clearly a digit.
+/// A mark with less contrast or softer edges than this may well be shading.
 const FAINT: f32 = 32.0;
 const SOFT: f32 = 0.35;
 /// A mark this like a digit is one.
@@ -69,8 +69,33 @@ impl Appearance {
         let whole = Rect::new(0, 0, cell.width, cell.height);
         match patch::without_stipple(picture, cell) {
             Some(smooth) => Self::of_patch(&Patch::of(&smooth, whole), &Thumbnail::of(&smooth, whole)),
-            None => Self::of_patch(&Patch::of(picture, cell), thumbnail),
+            None => Self::of_patch(&Patch::of(picture, cell), thumbnail).or_tiny_digit(picture, cell),
         }
+    }
+
+    /// Text of the usual size is only a speck on a large button, so the middle of one is looked at closely.
+    fn or_tiny_digit(self, picture: &Picture, cell: Rect) -> Self {
+        const LARGE: u32 = 36;
+        const QUARTER: usize = thumbnail::SIDE / 4;
+        let is_marked = self.mark.as_ref().is_some_and(|mark| !mark.is_faint);
+        if is_marked || cell.height < if self.grain > 0.0 { LARGE } else { 3 * LARGE / 2 } {
+            return self;
+        }
+        let (x, y) = (cell.x + cell.width as i32 / 4, cell.y + cell.height as i32 / 4);
+        let middle = Patch::of(picture, Rect::new(x, y, cell.width / 2, cell.height / 2));
+        let Self { face, mark, .. } = Self::on_face(&middle, &middle.faces().0, &self.background.thumbnail);
+        let is_tiny_digit = |mark: &Mark| {
+            !mark.is_faint
+                && matches!(mark.scores.best(), (Symbol::Digit(_), ROUGH_PICTURE..))
+                && mark.spread[1] < 0.2
+        };
+        let Some(mut mark) = mark.filter(is_tiny_digit) else { return self };
+        (mark.centre, mark.spread) =
+            (mark.centre.map(|at| 0.25 + at / 2.0), mark.spread.map(|spread| spread / 2.0));
+        let (mut ground, inside) = (self.background.thumbnail, QUARTER..3 * QUARTER);
+        inside.clone().for_each(|y| inside.clone().for_each(|x| ground.set(x, y, face.to_rgb())));
+        let background = Slack::new(ground).without(|x, y| inside.contains(&x) && inside.contains(&y));
+        Self { face, background, mark: Some(mark), grain: 0.0 }
     }
 
     /// A bold digit or a large picture can cover more of a cell than its face does, so a rival face gets its turn.
@@ -101,10 +126,10 @@ impl Appearance {
         let Some(ink) = Ink::find(patch, face) else { return plain(0.0) };
         let share = |axis: usize| ink.bounds[axis].len() as f32 / [patch.width, patch.height][axis] as f32;
         let (is_speck, is_line) = (share(1) < LOWEST_MARK, share(1) > 0.95 && share(0) < 0.4);
-        let is_shading =
-            ink.contrast < FAINT || ink.is_aside || ink.contrast < 1.5 * GLOSS && ink.sharpness() < SOFT;
+        let is_soft = ink.is_aside || ink.contrast < 1.5 * GLOSS && ink.sharpness() < SOFT;
+        let is_shading = is_soft || ink.contrast < FAINT;
         let mark = (!is_speck && !is_line).then(|| Mark::of(patch, face, &ink));
-        let mut mark = mark.filter(|mark| !is_shading || mark.is_clear_digit());
+        let mut mark = mark.filter(|mark| !is_soft || mark.is_clear_digit());
         if let Some(mark) = &mut mark {
             mark.is_faint = ink.contrast < GLOSS && !mark.is_beyond_noise();
         }
@@ -123,7 +148,8 @@ impl Appearance {
     /// The digit, flag or mine that the cell clearly shows, and where in the cell its middle lies.
     pub fn clear_symbol(&self) -> Option<(Symbol, [f32; 2])> {
         let mark = self.mark.as_ref()?;
-        let is_picture = matches!(mark.scores.best(), (Symbol::Flag | Symbol::Mine, SURE..));
+        let is_picture =
+            !mark.is_faint && matches!(mark.scores.best(), (Symbol::Flag | Symbol::Mine, SURE..));
         (is_picture || mark.is_clear_digit()).then(|| (mark.scores.best().0, mark.centre))
     }
 }
@@ -223,6 +249,7 @@ impl Mark {
         match self.scores.best() {
             (Symbol::Digit(8), score) => score >= SURE,
             (Symbol::Digit(_), score) => score >= SURE || self.is_clear_digit(),
+            (Symbol::Mine | Symbol::Cross | Symbol::Pointer, _) if self.contrast < FAINT => false,
             (_, score) => score >= SURE && self.spread[0] < 1.5 * self.spread[1],
         }
     }

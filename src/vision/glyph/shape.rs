@@ -5,11 +5,13 @@
 
 use std::f32::consts::{FRAC_PI_2, SQRT_2};
 
+use multiversion::multiversion;
+
 /// The side of a normalised mark, in pixels.
 pub const SIDE: usize = 20;
 const ZONES: usize = 5;
 const WAYS: usize = 8;
-const LENGTH: usize = ZONES * ZONES * WAYS;
+pub const LENGTH: usize = ZONES * ZONES * WAYS;
 /// The length of every description, chosen so that products fit their integers.
 const UNIT: f32 = 4096.0;
 /// The normalised square spans this many standard deviations of the ink.
@@ -115,12 +117,27 @@ impl GradientHistogram {
         Self(amounts.map(|amount| (amount.sqrt() * scale) as i16))
     }
 
+    /// Its numbers, which are about 1 in size where an outline runs.
+    pub fn amounts(&self) -> impl Iterator<Item = f32> {
+        self.0.iter().map(|&amount| f32::from(amount) * (7.0 / UNIT))
+    }
+
     /// 1 for the same shape, falling towards 0.
-    #[inline]
+    #[inline(always)]
     pub fn likeness(&self, other: &Self) -> f32 {
         let products = self.0.iter().zip(&other.0).map(|(&a, &b)| i32::from(a).wrapping_mul(i32::from(b)));
         products.fold(0, i32::wrapping_add) as f32 / (UNIT * UNIT)
     }
+}
+
+/// How like `shape` the nearest of `templates` is, trying one in every `step`.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn nearest(templates: &[GradientHistogram], step: usize, shape: &GradientHistogram) -> f32 {
+    let mut best = 0.0;
+    for some in templates.chunks(step) {
+        best = some[0].likeness(shape).max(best);
+    }
+    best
 }
 
 /// For each pixel along a side, the zone before it (counting the spare one) and its share of the next.

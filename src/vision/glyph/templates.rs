@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::shape::{GradientHistogram, SIDE};
+use super::shape::{GradientHistogram, SIDE, nearest};
 
 /// What a mark on a cell can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,10 +73,7 @@ impl Symbol {
     }
 
     fn likeness_by(self, shape: &GradientHistogram, step: usize) -> f32 {
-        let templates = TEMPLATES[self.index()].iter().step_by(step);
-        templates
-            .map(|template| template.likeness(shape))
-            .fold(0.0, |best, next| if next > best { next } else { best })
+        nearest(&TEMPLATES[self.index()], step, shape)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use crate::pixels::Picture;
 
 /// Edges are averaged along this many pixels, which keeps lines and weakens noise.
@@ -85,7 +87,8 @@ impl Edges {
     pub fn of(picture: &Picture) -> Self {
         let strengths = Strengths::new();
         Self {
-            strips: [upright_edges(picture, &strengths), level_edges(picture, &strengths)],
+            strips: rayon::join(|| upright_edges(picture, &strengths), || level_edges(picture, &strengths))
+                .into(),
             lengths: Axis::BOTH.map(|axis| axis.length(picture)),
             strengths,
         }
@@ -174,6 +177,7 @@ fn blurred(values: &[f32], radius: usize) -> Vec<f32> {
     (0..values.len()).map(mean).collect()
 }
 
+#[multiversion(targets("x86_64+avx2"))]
 fn upright_edges(picture: &Picture, strengths: &Strengths) -> Vec<u8> {
     let stride = picture.width() as usize * 4;
     let mut edges = Vec::with_capacity(picture.as_raw().len() / (4 * STRIP));
@@ -190,6 +194,7 @@ fn upright_edges(picture: &Picture, strengths: &Strengths) -> Vec<u8> {
     edges
 }
 
+#[multiversion(targets("x86_64+avx2"))]
 fn level_edges(picture: &Picture, strengths: &Strengths) -> Vec<u8> {
     let (width, height) = (picture.width() as usize, picture.height() as usize);
     let mut edges = vec![0; width / STRIP * height];

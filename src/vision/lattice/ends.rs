@@ -167,30 +167,33 @@ pub fn goes_on_in_part(Growth { plane, block }: &mut Growth, side: Side) -> bool
         })
 }
 
-/// Adds the empty lines at the board's ends where no grid lines show them. Returns false when the
+/// Adds the empty lines at the board's ends where no grid lines show them. Returns the sides where the
 /// page around the board has their colour too, so that nothing says how many there are.
-pub fn add_blank_ends(growth: &mut Growth) -> bool {
+pub fn add_blank_ends(growth: &mut Growth) -> Vec<Side> {
     if growth.is_lined() {
-        return true;
+        return Vec::new();
     }
-    if Side::ALL.into_iter().any(|side| growth.runs_into_the_unknown(side)) {
-        return false;
+    let unknown = Side::ALL.map(|side| growth.runs_into_the_unknown(side));
+    let blank = Side::ALL.map(|side| growth.blank_lines(side));
+    let endless = (0..4).filter(|&i| unknown[i] || blank[i] > 0).map(|i| Side::ALL[i]).collect();
+    if unknown.contains(&true) {
+        return endless;
     }
-    let Some(ground) = Side::ALL.into_iter().find_map(|side| growth.blank_colour(side)) else { return true };
+    let Some(ground) = Side::ALL.into_iter().find_map(|side| growth.blank_colour(side)) else {
+        return Vec::new();
+    };
     // Only numbers lie next to empty cells.
     let block = growth.block.clone();
     if !cells_of(&block).any(|cell| {
         matches!(growth.plane.sample(cell).fill, Fill::Marked(_)) && growth.plane.holds_symbol(cell)
     }) {
-        return true;
+        return Vec::new();
     }
-    let blank = Side::ALL.map(|side| growth.blank_lines(side));
-    let floats = Side::ALL.into_iter().any(|side| growth.has_open_margin(side, ground));
-    if floats {
-        return false;
+    if Side::ALL.into_iter().any(|side| growth.has_open_margin(side, ground)) {
+        return endless;
     }
     for (side, lines) in Side::ALL.into_iter().zip(blank) {
         side.push(&mut growth.block, lines);
     }
-    true
+    Vec::new()
 }

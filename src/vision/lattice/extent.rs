@@ -241,7 +241,7 @@ impl Growth<'_, '_> {
                 boxed += usize::from(self.plane.is_boxed_all_round(cell));
             }
         }
-        digits >= 6 && boxed == digits
+        digits >= 4 && boxed == digits
     }
 
     pub fn is_distinct(&mut self) -> bool {

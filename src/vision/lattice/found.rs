@@ -1,10 +1,9 @@
 //! A grid, and what the picture shows of its four ends.
 
-use super::edges::Axis;
 use super::ends::{self, End};
 use super::plane::Plane;
 use super::ruler::GridLines;
-use crate::pixels::{Picture, Point};
+use crate::pixels::Picture;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found {
@@ -25,26 +24,5 @@ impl Found {
             _ => End::Unseen,
         });
         Self { lines, ends, is_distinct: true }
-    }
-
-    /// The same grid in a picture that holds nothing true at the points that are `missing`.
-    pub fn with_ends_unseen_where(mut self, missing: impl Fn(Point) -> bool) -> Self {
-        let block = [0..self.lines.cols as i32, 0..self.lines.rows as i32];
-        for (end, side) in self.ends.iter_mut().zip(ends::CLOCKWISE) {
-            let pixel = |axis: Axis, cells: f32| self.lines.rulers[axis as usize].pixel(cells) as i32;
-            let beyond = block[side.axis.other() as usize].clone().map(|line| {
-                let [x, y] = side.axis.order(
-                    pixel(side.axis, side.depth(&block, 0.25)),
-                    pixel(side.axis.other(), line as f32 + 0.5),
-                );
-                Point { x, y }
-            });
-            if *end == End::Closed
-                && 2 * beyond.clone().filter(|&point| missing(point)).count() > beyond.len()
-            {
-                *end = End::Unseen;
-            }
-        }
-        self
     }
 }

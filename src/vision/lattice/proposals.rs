@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use rayon::prelude::*;
+
 use super::edges::{Axis, Edges};
 use super::repeats::{self, MIN_PITCH, Repeat, overlap};
 use super::ruler::Ruler;
@@ -110,9 +112,12 @@ fn by_weight(leads: impl Iterator<Item = Lead>) -> Vec<Lead> {
 
 fn in_bands(edges: &Edges, axis: Axis, band: usize, lags: RangeInclusive<usize>, blur: usize) -> Vec<Lead> {
     let breadth = edges.length(axis.other());
+    let bands = (0..breadth).into_par_iter().step_by(band).map(|start| {
+        let across = start..(start + band).min(breadth);
+        (repeats::find(&profile(edges, axis, &across, blur), lags.clone(), None), across)
+    });
     let mut leads = Vec::new();
-    for across in (0..breadth).step_by(band).map(|start| start..(start + band).min(breadth)) {
-        let found = repeats::find(&profile(edges, axis, &across, blur), lags.clone(), None);
+    for (found, across) in bands.collect::<Vec<_>>() {
         for repeat in found.into_iter().take(REPEATS_PER_BAND) {
             let weight = repeat.score as f32 * across.len() as f32;
             stack(&mut leads, Lead { axis, repeat, across: across.clone(), weight, blur });

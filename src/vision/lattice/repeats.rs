@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use multiversion::multiversion;
+
 use super::ruler::Ruler;
 
 /// Profiles are compared in blocks of this many pixels, one SIMD register's worth.
@@ -61,6 +63,7 @@ pub fn share_repeated(profile: &[u8], lag: usize) -> f32 {
 
 /// For each block, twice what the profile shares with its shifted self, less what it does not.
 /// `masses` has the sum of the block that begins at each place; `shared` is room to work in.
+#[multiversion(targets("x86_64+avx2"))]
 fn block_scores(profile: &[u8], masses: &[i32], lag: usize, shared: &mut [u8], scores: &mut Vec<i32>) {
     let shared = &mut shared[..profile.len() - lag];
     for (shared, (&own, &shifted)) in shared.iter_mut().zip(profile.iter().zip(&profile[lag..])) {

@@ -16,7 +16,7 @@ use crate::pixels::Picture;
 const ROUNDS: usize = 3;
 /// The fewest cells that a side of a grid has, and the same if the picture's border does not cut it short.
 pub const MIN_SIDE: usize = 3;
-pub const MIN_WHOLE_SIDE: usize = 5;
+pub const MIN_WHOLE_SIDE: usize = 4;
 
 /// The grid that grows from `proposal`, and the region that it turned out to cover.
 pub fn settle(picture: &Picture, edges: &Edges, proposal: &Proposal) -> Option<(Found, Proposal)> {
@@ -165,7 +165,7 @@ fn finish(mut growth: Growth) -> Option<Found> {
     {
         growth.block = grown;
     }
-    let is_endless = !ends::add_blank_ends(&mut growth);
+    let endless = ends::add_blank_ends(&mut growth);
     let is_long_enough = |axis: Axis| {
         let range = &growth.block[axis as usize];
         let is_cropped = [range.start - 1, range.end].iter().any(|&line| !growth.plane.shows(axis, line));
@@ -175,7 +175,7 @@ fn finish(mut growth: Growth) -> Option<Found> {
     let is_distinct = growth.is_distinct();
     let ends = CLOCKWISE.map(|side| match ends::end(growth.plane, &growth.block, side) {
         End::Closed if ends::goes_on_in_part(&mut growth, side) => End::Cut,
-        End::Closed if is_endless => End::Unseen,
+        End::Closed if endless.contains(&side) => End::Unseen,
         end => end,
     });
     let Growth { plane, mut block } = growth;

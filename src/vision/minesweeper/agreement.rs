@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::clusters::Cluster;
+use super::pictures;
 use super::scorer::Scene;
 use super::scorer::odds::{DRAWN_OVER, FLAG, HIDDEN, MARGIN, MINE, NO_TILE, Odds, QUESTION, tile_of};
 use crate::grid::{Grid, Pos};
@@ -19,18 +21,18 @@ const SEVERAL: usize = 3;
 
 /// The odds on a grid that is taken to be a board. The cells of one of `groups` look alike.
 pub fn agreed(scene: &Scene, odds: &Grid<Odds>, groups: &Grid<usize>, open_edges: OpenEdges) -> Grid<Odds> {
-    let mut odds = pooled(odds, groups);
+    let mut odds = pooled(scene, odds, groups);
     back_clear_marks(scene, &mut odds, groups);
-    name_shown_mines(scene, &mut odds);
+    pictures::name(scene, &mut odds, groups);
     back_twins(scene, &mut odds);
     back_floods(&mut odds, open_edges);
     doubt_loners(scene, &mut odds, groups);
     odds
 }
 
-/// A cell that leans as its group does is as sure of which
-/// tile it is as the group on the whole, and keeps its own chance of being drawn over.
-fn pooled(odds: &Grid<Odds>, groups: &Grid<usize>) -> Grid<Odds> {
+/// A cell that leans as its group does is as sure of which tile it is as the group on the whole. It keeps
+/// its own chance of being drawn over, unless its mark is the very one that several read cells have.
+fn pooled(scene: &Scene, odds: &Grid<Odds>, groups: &Grid<usize>) -> Grid<Odds> {
     /// A smaller chance of being no tile was a doubt of the whole grid.
     const FOREIGN: f32 = 0.5;
     let mut sums = BTreeMap::<usize, ([f32; DRAWN_OVER], f32)>::new();
@@ -39,8 +41,17 @@ fn pooled(odds: &Grid<Odds>, groups: &Grid<usize>) -> Grid<Odds> {
         logits.iter_mut().zip(odds.0).for_each(|(sum, chance)| *sum += chance.max(1e-9).ln());
         *count += 1.0;
     }
+    let mut read = BTreeMap::<usize, usize>::new();
+    for (pos, _) in odds.iter().filter(|(_, odds)| sure(odds).is_some_and(|class| class < DRAWN_OVER)) {
+        *read.entry(groups[pos]).or_default() +=
+            usize::from(scene.clusters.all[scene.cells[pos]].family.is_some());
+    }
     Grid::from_fn(odds.width(), odds.height(), |pos| {
         let mut own = odds[pos];
+        if read.get(&groups[pos]) >= Some(&SEVERAL) {
+            own.0[DRAWN_OVER] /= BACKING;
+            own = own.normalised();
+        }
         own.0[NO_TILE] *= f32::from(own.0[NO_TILE] > FOREIGN);
         let Some((logits, count)) = sums.get(&groups[pos]) else { return own };
         let group = Odds::from_logits(std::array::from_fn(|class| {
@@ -69,14 +80,26 @@ fn sizes(groups: &Grid<usize>) -> BTreeMap<usize, usize> {
 }
 
 /// A number that fits one digit's template all but perfectly is that digit, however rare, and it is no
-/// scribble if several cells bear it. Nor does a pen draw a perfect flag.
+/// scribble if several cells bear it. Nor does a pen draw a perfect flag, or gloss make any.
 fn back_clear_marks(scene: &Scene, odds: &mut Grid<Odds>, groups: &Grid<usize>) {
     const CLEAR: f32 = 0.955;
-    const CLEAR_FLAG: f32 = 0.97;
+    const CLEAR_FLAG: f32 = 0.96;
+    const LIKE_A_FLAG: f32 = 0.9;
     const LEAD: f32 = 0.04;
+    const SHARP: f32 = 128.0;
     let sizes = sizes(groups);
     for (pos, &cluster) in scene.cells.iter() {
-        let (own, Some(mark)) = (&mut odds[pos], &scene.clusters.all[cluster].mark) else { continue };
+        let (own, Cluster { mark, grain, .. }) = (&mut odds[pos], &scene.clusters.all[cluster]);
+        let Some(mark) = mark else {
+            // A sharp speck is too small to be a mark, or to hide one.
+            own.0[HIDDEN] *= if *grain > SHARP && own.0[HIDDEN] > 0.5 { BACKING } else { 1.0 };
+            *own = own.normalised();
+            continue;
+        };
+        if mark.is_faint && mark.scores.of(Symbol::Flag) < LIKE_A_FLAG {
+            own.0[FLAG] /= BACKING * BACKING;
+            *own = own.normalised();
+        }
         if let (Symbol::Flag, CLEAR_FLAG..) = mark.scores.best() {
             [HIDDEN, QUESTION, DRAWN_OVER, NO_TILE]
                 .into_iter()
@@ -84,35 +107,15 @@ fn back_clear_marks(scene: &Scene, odds: &mut Grid<Odds>, groups: &Grid<usize>) 
             *own = own.normalised();
         }
         let (Symbol::Digit(digit @ 1..=8), score @ CLEAR..) = mark.scores.best() else { continue };
-        if own.number() < 0.5 || scene.known[cluster].is_some() {
+        if own.number() < 0.2 || scene.known[cluster].is_some() {
             continue;
         }
         for other in (1..=8).filter(|&other| mark.scores.of(Symbol::Digit(other)) < score - LEAD) {
             own.0[usize::from(digit)] += std::mem::replace(&mut own.0[usize::from(other)], 1e-6);
         }
-        own.0[usize::from(digit)] *= if sizes[&groups[pos]] < SEVERAL { 1.0 } else { BACKING.sqrt() };
+        own.0[MINE] /= BACKING;
+        own.0[usize::from(digit)] *= if sizes[&groups[pos]] < SEVERAL { 1.0 } else { BACKING };
         *own = own.normalised();
-    }
-}
-
-/// A lost game shows every mine. So pictures that are like no flag, lie on the open tile and give every
-/// number all its mines, while cells are still hidden, are mines.
-fn name_shown_mines(scene: &Scene, odds: &mut Grid<Odds>) {
-    const FLAG_LIKE: f32 = 0.92;
-    let classes = odds.map(Odds::best);
-    let all = |wanted: usize| classes.iter().filter(move |&(_, &class)| class == wanted).map(|(pos, _)| pos);
-    let (Some(hidden), Some(one)) = (all(HIDDEN).next(), all(1).next()) else { return };
-    let cluster = |pos: Pos| &scene.clusters.all[scene.cells[pos]];
-    let apart = |a: Pos, b: Pos| scene.clusters.distance(cluster(a).background, cluster(b).background);
-    let is_unknown = |pos: Pos| {
-        scene.known[scene.cells[pos]].is_none()
-            && cluster(pos).mark.as_ref().is_some_and(|mark| mark.scores.of(Symbol::Flag) < FLAG_LIKE)
-            && apart(pos, one) < apart(pos, hidden)
-    };
-    let pictures = |pos: Pos| classes.neighbours(pos).filter(|&next| classes[next] > HIDDEN).count();
-    let is_complete = || classes.iter().all(|(pos, &class)| class >= HIDDEN || pictures(pos) == class);
-    if all(FLAG).count() >= SEVERAL && all(FLAG).all(is_unknown) && is_complete() {
-        all(FLAG).for_each(|pos| odds[pos].0.swap(FLAG, MINE));
     }
 }
 
@@ -200,17 +203,24 @@ fn back_floods(odds: &mut Grid<Odds>, open_edges: OpenEdges) {
 }
 
 /// A cell with hardly a like on the board is not read against plain appearances: as a number when it is
-/// clearly another symbol, or as hidden when it has the colour of the empty cells alone.
+/// clearly another symbol, as a flag when it is a round blot or lacks the others' red, or as hidden when it
+/// bears a digit or has the colour of the empty cells alone.
 fn doubt_loners(scene: &Scene, odds: &mut Grid<Odds>, groups: &Grid<usize>) {
     const CLEAR_SYMBOL: f32 = 0.91;
     const DISSENT: f32 = 0.05;
+    const BLOT: f32 = 0.95;
     const VAGUE: f32 = 0.86;
     const SAME_FACE: f32 = 8.0;
-    let sizes = sizes(groups);
+    let (sizes, kin_sizes) = (sizes(groups), sizes(&scene.cells.map(|&cluster| scene.kin(cluster))));
     let (classes, face) = (odds.map(Odds::best), |pos: Pos| scene.clusters.background(scene.cells[pos]).face);
-    let loners = groups
-        .positions()
-        .filter(|&pos| sizes[&groups[pos]] < SEVERAL && scene.known[scene.cells[pos]].is_none());
+    let mark = |pos: Pos| scene.clusters.all[scene.cells[pos]].mark.as_ref().filter(|mark| !mark.is_faint);
+    let is_loner = |pos: Pos| {
+        let size =
+            if mark(pos).is_some() { kin_sizes[&scene.kin(scene.cells[pos])] } else { sizes[&groups[pos]] };
+        size < SEVERAL
+    };
+    let usual_flag = classes.positions().find(|&pos| classes[pos] == FLAG && !is_loner(pos)).and_then(mark);
+    let loners = groups.positions().filter(|&pos| is_loner(pos) && scene.known[scene.cells[pos]].is_none());
     for pos in loners.take(MAX_DOUBTS) {
         let nearest = |wanted: &[usize]| {
             let others = classes.iter().filter(|&(other, class)| other != pos && wanted.contains(class));
@@ -221,6 +231,13 @@ fn doubt_loners(scene: &Scene, odds: &mut Grid<Odds>, groups: &Grid<usize>) {
                 // Only a 1 is much like a flag's pole.
                 let score = mark.scores.of(Symbol::Digit(digit as u8));
                 mark.scores.best().1 > CLEAR_SYMBOL.max(score + DISSENT) && (digit == 1 || score < VAGUE)
+            }
+            (FLAG, Some(mark)) => {
+                matches!(mark.scores.best(), (Symbol::Mine, BLOT..))
+                    || usual_flag.is_some_and(|usual| usual.red - mark.red > 0.7)
+            }
+            (HIDDEN, Some(mark)) if !mark.is_faint => {
+                matches!(mark.scores.best(), (Symbol::Digit(_), CLEAR_SYMBOL..))
             }
             (HIDDEN, _) => {
                 nearest(&[0]).is_some_and(|apart| apart < SAME_FACE)

@@ -1,19 +1,21 @@
 //! One grid, taken through every stage: clusters, templates, odds and the rules.
 
 use super::clusters::{ClusterId, Clusters};
-use super::decode::{Decoded, decode};
-use super::scorer::odds::{NO_TILE, Odds};
+use super::decode::{Decoded, Motion, decode};
+use super::scorer::odds::{DRAWN_OVER, HIDDEN, Odds};
 use super::scorer::{Scene, score};
 use super::skin_match::SkinTemplates;
+use super::trim::{SURELY_FOREIGN, foreign_share, keep_twins, trim};
 use crate::grid::{Grid, Pos};
 use crate::minesweeper::{Edge, OpenEdges, Tile, Total};
 use crate::pixels::Picture;
 use crate::pixels::colour::Colour;
-use crate::vision::lattice::{End, Found, GridLines, MIN_SIDE, MIN_WHOLE_SIDE};
+use crate::vision::glyph::{Mark, Symbol};
+use crate::vision::lattice::{End, Found};
+use crate::vision::thumbnail::{AREA, SIDE};
 
-/// An outer line is dropped when this share of it is no tile, and with the second the board surely ends there.
-const FOREIGN: f32 = 0.55;
-const SURELY_FOREIGN: f32 = 0.8;
+/// A grid with a shorter side than this needs numbers to be a board.
+const SMALL: usize = 5;
 /// A grid is trimmed at most so many times.
 const MAX_TRIMS: usize = 3;
 
@@ -22,6 +24,8 @@ pub struct Candidate {
     pub clusters: Clusters,
     pub cells: Grid<ClusterId>,
     pub odds: Grid<Odds>,
+    /// The share of the cells that the scorer took for no tile.
+    foreign: f32,
     pub decoded: Decoded,
     /// The name of the skin whose pictures the cells matched.
     pub skin: Option<String>,
@@ -30,23 +34,32 @@ pub struct Candidate {
 impl Candidate {
     /// With `may_trim`, outer lines that are no part of the board are left out: buttons, or row numbers.
     pub fn read(picture: &Picture, mut found: Found, skins: &[SkinTemplates], may_trim: bool) -> Self {
-        let (untrimmed, mut clusters) = (found, Clusters::default());
-        let mut cells = found.lines.map(|cell| clusters.identify(picture, cell));
+        let (untrimmed, (clusters, mut cells)) = (found, Clusters::of(picture, &found.lines));
         let mut trims_left = if may_trim { MAX_TRIMS } else { 0 };
         loop {
             let (skin, known) = SkinTemplates::best(skins, &clusters, &cells).unzip();
             let known = known.unwrap_or_else(|| vec![None; clusters.all.len()]);
             let scene = Scene { clusters: &clusters, cells: &cells, known: &known };
-            let odds = score(&scene);
-            let Some((corner, lines)) = (trims_left > 0).then(|| trim(&mut found, &scene, &odds)).flatten()
+            let mut odds = if is_untouched(&found, &scene) {
+                cells.map(|_| Odds::certain(Tile::Hidden))
+            } else {
+                score(&scene)
+            };
+            let foreign = foreign_share(&odds, odds.positions());
+            let may_be_board = foreign < SURELY_FOREIGN;
+            if may_be_board {
+                keep_twins(&scene, &mut odds);
+            }
+            let Some((corner, lines)) =
+                (may_be_board && trims_left > 0).then(|| trim(&mut found, &odds)).flatten()
             else {
-                let decoded = decode(&scene, &odds, open_edges(&found));
+                let decoded = decode(&scene, &odds, open_edges(&found), Motion::Still);
                 // A line in deep shadow can pass for no part of the board, which then lacks it.
                 if decoded.impossible.is_some() && found != untrimmed {
                     return Self::read(picture, untrimmed, skins, false);
                 }
                 let skin = skin.map(|skin| skin.name.clone());
-                return Self { found, clusters, cells, odds, decoded, skin };
+                return Self { found, clusters, cells, odds, foreign, decoded, skin };
             };
             cells = Grid::from_fn(lines.cols, lines.rows, |pos| {
                 cells[Pos::new(corner.row + pos.row, corner.col + pos.col)]
@@ -78,6 +91,13 @@ impl Candidate {
         self.found.ends.contains(&End::Cut) || self.decoded.open_edges != open_edges(&self.found)
     }
 
+    /// Whether so little is read, beside what is not, that the rest cannot be trusted either.
+    pub fn is_unknown_art(&self) -> bool {
+        self.skin.is_none()
+            && self.unread_share() > 0.12
+            && self.count(|tile| tile == Tile::Unread) > 3 * self.numbers()
+    }
+
     pub fn is_whole(&self) -> bool {
         self.unread_share() == 0.0 && !self.is_cut_off() && self.decoded.impossible.is_none()
     }
@@ -85,17 +105,22 @@ impl Candidate {
     /// Whether this is Minesweeper at all. Stripes and tables can pass for hidden cells, so a grid without
     /// numbers needs more than that.
     pub fn is_board(&self) -> bool {
-        let is_small = self.cells.width().min(self.cells.height()) < MIN_WHOLE_SIDE;
+        let is_small = self.cells.width().min(self.cells.height()) < SMALL;
+        let is_sure_grid = self.found.is_distinct || self.skin.is_some();
+        let covered =
+            self.odds.cells().iter().filter(|odds| (HIDDEN..DRAWN_OVER).contains(&odds.best())).count();
         let has_evidence = match self.numbers() {
-            0 => {
-                !is_small
-                    && (self.found.is_distinct || self.skin.is_some())
-                    && self.unread_share() < 0.4
-                    && !self.is_chessboard()
+            0 => !is_small && is_sure_grid && 5 * covered > self.odds.cells().len(),
+            // A grid that lies askew cuts digits out of anything, and few of them obey the rules.
+            numbers if !is_sure_grid => {
+                numbers > 1
+                    && self.unread_share() < 0.25
+                    && 8 * self.decoded.refuted <= numbers
+                    && !self.is_writing()
             }
-            numbers => (!is_small || numbers > 1) && self.unread_share() < 0.8 && !self.is_writing(),
+            numbers => (!is_small || numbers > 1) && self.unread_share() < 0.8,
         };
-        has_evidence && foreign_share(&self.odds, self.odds.positions()) < 0.3
+        has_evidence && self.foreign < if is_sure_grid { 0.3 } else { 0.12 }
     }
 
     /// Digits on a bare page have no cell beside them with a colour or a border of its own.
@@ -111,16 +136,6 @@ impl Candidate {
         };
         self.skin.is_none()
             && 2 * board.iter().filter(is_page).count() >= self.count(|tile| !matches!(tile, Tile::Open(_)))
-    }
-
-    /// The squares of a chessboard differ by more than those of a chequered lawn.
-    fn is_chessboard(&self) -> bool {
-        const CONTRAST: f32 = 40.0;
-        let [light, dark] = [0, 1].map(|shade| {
-            let squares = self.cells.iter().filter(|(pos, _)| (pos.row + pos.col) % 2 == shade);
-            Colour::mean(squares.map(|(_, &cluster)| self.clusters.background(cluster).face))
-        });
-        light.distance(dark) > CONTRAST
     }
 
     /// Whether this is the better reading of a place that both lie in.
@@ -149,7 +164,8 @@ impl Candidate {
         let bounds = self.found.lines.bounds();
         let doubt = if self.is_whole() { 0.0 } else { 0.1 + 1.5 * self.unread_share() };
         (
-            self.numbers() > 2 || self.skin.is_some(),
+            self.numbers() > 2 && (self.found.is_distinct || self.unread_share() < 0.1)
+                || self.skin.is_some(),
             (bounds.width as f32 * bounds.height as f32 * (1.0 - doubt)) as i64,
         )
     }
@@ -162,28 +178,27 @@ fn open_edges(found: &Found) -> OpenEdges {
     Edge::ALL.into_iter().filter(|&edge| !is_whole && found.ends[edge as usize] != End::Closed).collect()
 }
 
-fn foreign_share(odds: &Grid<Odds>, cells: impl Iterator<Item = Pos>) -> f32 {
-    let (sum, count) = cells.fold((0.0, 0.0), |(sum, count), pos| (sum + odds[pos].0[NO_TILE], count + 1.0));
-    sum / count
-}
-
-/// The first cell and the lines of the grid without its foreign outer lines, if it has any and is a board.
-fn trim(found: &mut Found, scene: &Scene, odds: &Grid<Odds>) -> Option<(Pos, GridLines)> {
-    let (cols, rows) = (odds.width(), odds.height());
-    (foreign_share(odds, odds.positions()) < FOREIGN).then_some(())?;
-    // A line that is just like the next is more of the same, as where hidden cells merge.
-    let share = |pairs: Vec<[Pos; 2]>| {
-        let same = pairs.iter().filter(|[outer, inner]| scene.cells[*outer] == scene.cells[*inner]).count();
-        if 2 * same > pairs.len() { 0.0 } else { foreign_share(odds, pairs.iter().map(|pair| pair[0])) }
+/// Only an untouched board has one small tile or emblem on every cell, whatever that looks like.
+fn is_untouched(found: &Found, scene: &Scene) -> bool {
+    const SHOWS: f32 = 12.0;
+    let (first, cells) = (scene.cells.cells()[0], scene.cells);
+    let cluster = &scene.clusters.all[first];
+    let colour = |i: usize| cluster.pixels.thumbnail.colour(i % SIDE, i / SIDE);
+    let middle = colour(AREA / 2 + SIDE / 2);
+    let differs = |i: usize| colour(i).distance(middle) > SHOWS;
+    // The lines of a table take less of a cell than this.
+    let has_shape = 3 * (0..AREA).filter(|&i| differs(i)).count() > AREA;
+    // A grid that is half a cell off has a gap in its middle, which runs from side to side.
+    let is_centred =
+        (0..SIDE).any(|i| differs(AREA / 2 + i)) && (0..SIDE).any(|i| differs(i * SIDE + SIDE / 2));
+    let is_symbol = |mark: &Mark| {
+        mark.solidity < 0.75 && matches!(mark.scores.best(), (Symbol::Digit(_) | Symbol::Flag, 0.94..))
     };
-    let row = |pair: [usize; 2]| share((0..cols).map(|col| pair.map(|row| Pos::new(row, col))).collect());
-    let col = |pair: [usize; 2]| share((0..rows).map(|row| pair.map(|col| Pos::new(row, col))).collect());
-    let shares = [row([0, 1]), col([cols - 1, cols - 2]), row([rows - 1, rows - 2]), col([0, 1])];
-    let [top, right, bottom, left] = shares.map(|share| usize::from(share > FOREIGN));
-    let (new_cols, new_rows) = (cols.checked_sub(left + right)?, rows.checked_sub(top + bottom)?);
-    (new_cols.min(new_rows) >= MIN_SIDE && (new_cols, new_rows) != (cols, rows)).then_some(())?;
-    for (end, share) in found.ends.iter_mut().zip(shares).filter(|&(_, share)| share > FOREIGN) {
-        *end = if share > SURELY_FOREIGN { End::Closed } else { End::Unseen };
-    }
-    Some((Pos::new(top, left), found.lines.part(Pos::new(top, left), new_cols, new_rows)))
+    found.ends == [End::Closed; 4]
+        && cells.width().min(cells.height()) > SMALL
+        && cells.cells().iter().all(|&other| scene.kin(other) == scene.kin(first))
+        && has_shape
+        && is_centred
+        && !cluster.mark.as_ref().is_some_and(is_symbol)
+        && scene.known[first].is_none()
 }

@@ -1,8 +1,12 @@
 //! Clusters of cells that show the same picture. Each is matched once, however many cells show it.
 
+use rayon::prelude::*;
+
+use crate::grid::Grid;
 use crate::pixels::colour::Colour;
 use crate::pixels::{Picture, Rect};
 use crate::vision::glyph::{Appearance, Mark};
+use crate::vision::lattice::GridLines;
 use crate::vision::thumbnail::{SIDE, Slack, Thumbnail};
 
 /// Cells are in one cluster when their thumbnails differ by no more than this, at worst and on average.
@@ -14,12 +18,14 @@ const MAX_COMPARED: usize = 400;
 const SAME_BACKGROUND: f32 = 0.7;
 const MANY_BACKGROUNDS: f32 = 60.0;
 
+/// Fewer cells than this are not worth sharing out among threads.
+const PER_THREAD: usize = 16;
+
 pub type ClusterId = usize;
 pub type BackgroundId = usize;
 
 pub struct Cluster {
     pub pixels: Slack,
-    weight: u32,
     pub mark: Option<Mark>,
     /// The contrast of the noise, gloss or dithering on a tile without a mark.
     pub grain: f32,
@@ -45,28 +51,49 @@ pub struct Clusters {
     pub all: Vec<Cluster>,
     pub backgrounds: Vec<Background>,
     families: Vec<ClusterId>,
+    /// Each cluster's thumbnail, with its weight.
+    thumbnails: Vec<(u32, Thumbnail)>,
     /// The shorter side of a cell, in pixels.
     pub cell_size: u32,
 }
 
 impl Clusters {
-    /// The cluster of `cell`, which is matched against the templates if it is new.
-    pub fn identify(&mut self, picture: &Picture, cell: Rect) -> ClusterId {
-        let thumbnail = Thumbnail::of(picture, cell);
-        let weight = thumbnail.weight();
-        let is_same = |cluster: &Cluster| {
-            cluster.weight.abs_diff(weight) as f32 <= SAME_ON_AVERAGE * size_of::<Thumbnail>() as f32
-                && cluster.pixels.thumbnail.is_within(&thumbnail, SAME_AT_WORST, SAME_ON_AVERAGE)
-        };
-        if let Some(id) = self.all.iter().take(MAX_COMPARED).position(is_same) {
-            return id;
+    pub fn of(picture: &Picture, lines: &GridLines) -> (Self, Grid<ClusterId>) {
+        let mut clusters = Self::default();
+        let ids = clusters.identify(picture, lines.map(|cell| cell).cells());
+        (clusters, Grid::from_fn(lines.cols, lines.rows, |pos| ids[pos.row * lines.cols + pos.col]))
+    }
+
+    /// The cluster of each of `cells`. The new ones are matched against the templates.
+    pub fn identify(&mut self, picture: &Picture, cells: &[Rect]) -> Vec<ClusterId> {
+        let thumbnails: Vec<Thumbnail> =
+            cells.par_iter().with_min_len(PER_THREAD).map(|&cell| Thumbnail::of(picture, cell)).collect();
+        let (mut ids, mut firsts) = (Vec::new(), Vec::new());
+        for (&cell, thumbnail) in cells.iter().zip(thumbnails) {
+            let weight = thumbnail.weight();
+            let is_same = |(old_weight, old): &(u32, Thumbnail)| {
+                old_weight.abs_diff(weight) as f32 <= SAME_ON_AVERAGE * size_of::<Thumbnail>() as f32
+                    && old.is_within(&thumbnail, SAME_AT_WORST, SAME_ON_AVERAGE)
+            };
+            let old = self.thumbnails.iter().take(MAX_COMPARED).position(is_same);
+            ids.push(old.unwrap_or(self.thumbnails.len()));
+            if old.is_none() {
+                self.cell_size = cell.width.min(cell.height);
+                self.thumbnails.push((weight, thumbnail));
+                firsts.push(cell);
+            }
         }
-        let Appearance { face, background, mark, grain } = Appearance::of(picture, cell, &thumbnail);
-        self.cell_size = cell.width.min(cell.height);
-        let background = self.identify_background(background, face);
-        let family = mark.as_ref().filter(|mark| !mark.is_faint).map(|mark| self.identify_family(mark, face));
-        self.all.push(Cluster { pixels: Slack::new(thumbnail), weight, mark, grain, background, family });
-        self.all.len() - 1
+        let new = firsts.par_iter().zip(&self.thumbnails[self.all.len()..]).with_min_len(PER_THREAD / 2);
+        let studied: Vec<(Slack, Appearance)> = new
+            .map(|(&cell, (_, own))| (Slack::new(own.clone()), Appearance::of(picture, cell, own)))
+            .collect();
+        for (pixels, Appearance { face, background, mark, grain }) in studied {
+            let background = self.identify_background(background, face);
+            let family =
+                mark.as_ref().filter(|mark| !mark.is_faint).map(|mark| self.identify_family(mark, face));
+            self.all.push(Cluster { pixels, mark, grain, background, family });
+        }
+        ids
     }
 
     fn identify_background(&mut self, pixels: Slack, face: Colour) -> BackgroundId {

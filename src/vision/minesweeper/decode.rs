@@ -7,15 +7,24 @@ use std::collections::BTreeMap;
 
 use super::agreement::agreed;
 use super::scorer::Scene;
-use super::scorer::odds::{CLASSES, DRAWN_OVER, MARGIN, Odds, tile_of};
+use super::scorer::odds::{CLASSES, DRAWN_OVER, HIDDEN, MARGIN, Odds, tile_of};
 use crate::grid::{Grid, Pos};
 use crate::minesweeper::{Board, Edge, Impossible, OpenEdges, Tile, admits_layout_with};
 
 /// The logarithm of the odds that a board ends where it was seen to.
 const EDGE_MARGIN: f32 = 4.0;
+/// When the rules refute more open cells than this, and a fifth of them, the art is not understood at all.
+const FEW_SLIPS: usize = 4;
 /// No more boards than this are held against the rules, and no more than have this many cells in all.
 const MAX_CHECKS: usize = 120;
 const MAX_CHECKED_CELLS: usize = 200_000;
+
+/// In a live frame, a cell in doubt may be one that a flood has yet to reach.
+#[derive(Clone, Copy)]
+pub enum Motion {
+    Still,
+    Live,
+}
 
 pub struct Decoded {
     pub board: Board,
@@ -23,6 +32,8 @@ pub struct Decoded {
     pub open_edges: OpenEdges,
     /// Why no layout fits, if doubting no cell mends that.
     pub impossible: Option<Impossible>,
+    /// How many open cells looked clear and broke the rules.
+    pub refuted: usize,
 }
 
 /// Something that may have been misread, and how sure it seemed.
@@ -41,7 +52,7 @@ struct Decoder<'a> {
     checks_left: usize,
 }
 
-pub fn decode(scene: &Scene, odds: &Grid<Odds>, open_edges: OpenEdges) -> Decoded {
+pub fn decode(scene: &Scene, odds: &Grid<Odds>, open_edges: OpenEdges, motion: Motion) -> Decoded {
     let (groups, mut sets) = (scene.groups(odds), BTreeMap::<_, Vec<Pos>>::new());
     let odds = &agreed(scene, odds, &groups, open_edges);
     let board = odds.map(|odds| if odds.margin() < MARGIN { Tile::Unread } else { tile_of(odds.best()) });
@@ -50,19 +61,29 @@ pub fn decode(scene: &Scene, odds: &Grid<Odds>, open_edges: OpenEdges) -> Decode
     }
     let checks_left = MAX_CHECKS.min(MAX_CHECKED_CELLS / board.cells().len());
     let mut decoder = Decoder { odds, sets: sets.into_values().collect(), board, open_edges, checks_left };
-    let impossible = decoder.mend().err();
+    let (first_fault, read) = (admits_layout_with(&decoder.board, open_edges).err(), decoder.count_open());
+    let mut impossible = first_fault.as_ref().and_then(|_| decoder.mend().err());
+    let refuted = read - decoder.count_open();
+    if refuted > FEW_SLIPS.max(read / 5) {
+        impossible = impossible.or(first_fault);
+    }
     if impossible.is_none() {
-        decoder.settle_doubts();
+        decoder.settle_doubts(motion);
+        decoder.spread_doubt();
     }
     let Decoder { mut board, open_edges, .. } = decoder;
     if !shows_a_loss(scene, odds, &board) {
         board =
             board.map(|&tile| if matches!(tile, Tile::Mine | Tile::WrongFlag) { Tile::Unread } else { tile });
     }
-    Decoded { board, open_edges, impossible }
+    Decoded { board, open_edges, impossible, refuted }
 }
 
 impl Decoder<'_> {
+    fn count_open(&self) -> usize {
+        self.board.cells().iter().filter(|tile| matches!(tile, Tile::Open(_))).count()
+    }
+
     /// The fault of the board with `cells` as `tile` and `edge` open, or `None` when the work is spent.
     fn check(&mut self, cells: &[Pos], tile: Tile, edge: Option<Edge>) -> Option<Result<(), Impossible>> {
         self.checks_left = self.checks_left.checked_sub(1)?;
@@ -141,12 +162,20 @@ impl Decoder<'_> {
     }
 
     /// Reads the cells whose odds are unclear, where the rules leave one tile with a clear margin.
-    fn settle_doubts(&mut self) {
+    fn settle_doubts(&mut self, motion: Motion) {
         /// A tile less likely than this is not worth a check.
         const SLIGHT: f32 = 0.02;
         for cells in std::mem::take(&mut self.sets) {
             let mut odds = self.mean(&cells);
-            if self.odds[cells[0]].margin() >= MARGIN || odds.best() >= DRAWN_OVER {
+            if self.odds[cells[0]].margin() >= MARGIN {
+                continue;
+            }
+            if let (&[pos], Motion::Still) = (&cells[..], motion)
+                && let Some(number) = self.forced_number(pos)
+            {
+                self.board[pos] = number;
+                continue;
+            } else if odds.best() >= DRAWN_OVER {
                 continue;
             }
             for class in 0..DRAWN_OVER {
@@ -160,6 +189,36 @@ impl Decoder<'_> {
                 cells.into_iter().for_each(|pos| self.board[pos] = tile_of(odds.best()));
             }
         }
+    }
+
+    /// The more of a board is unread, the less its art is like any that the scorer knows, and the wider
+    /// the margin that its other cells need.
+    fn spread_doubt(&mut self) {
+        const MUCH: f32 = 0.15;
+        const WIDEST: f32 = 3.5;
+        let count = |tile: Tile| self.board.cells().iter().filter(|&&other| other == tile).count() as f32;
+        let share = count(Tile::Unread) / (self.board.cells().len() as f32 - count(Tile::Hidden)).max(1.0);
+        for (pos, odds) in self.odds.iter().filter(|_| share > MUCH) {
+            if odds.margin() < MARGIN + WIDEST * (2.5 * share).min(1.0) {
+                self.board[pos] = Tile::Unread;
+            }
+        }
+    }
+
+    /// A cell beside an empty one is open. So under a highlight or a pointer it is the number that it
+    /// looks like, if no other fits.
+    fn forced_number(&mut self, pos: Pos) -> Option<Tile> {
+        const LIKENESS: f32 = 0.1;
+        self.board.neighbours(pos).find(|&next| self.board[next] == Tile::Open(0))?;
+        let chances = self.odds[pos].0;
+        let number = (0..HIDDEN)
+            .filter(|&number| chances[number] > LIKENESS)
+            .max_by(|&a, &b| chances[a].total_cmp(&chances[b]))?;
+        // The numbers that fit are a range.
+        for other in number.saturating_sub(1)..=(number + 1).min(8) {
+            (self.check(&[pos], tile_of(other), None)?.is_ok() == (other == number)).then_some(())?;
+        }
+        Some(tile_of(number))
     }
 
     fn mean(&self, cells: &[Pos]) -> Odds {
@@ -180,7 +239,7 @@ fn shows_a_loss(scene: &Scene, odds: &Grid<Odds>, board: &Board) -> bool {
             all(Tile::Hidden)
                 .all(|pos| scene.clusters.distance(background(mine), background(pos)) > OTHER_TILE)
         };
-        scene.known[scene.cells[mine]].is_some() || odds[mine].margin() > 1.5 * MARGIN && is_uncovered()
+        scene.known[scene.cells[mine]].is_some() || odds[mine].margin() > 1.2 * MARGIN && is_uncovered()
     };
     all(Tile::Mine).count() >= MANY || all(Tile::Mine).any(is_plain)
 }

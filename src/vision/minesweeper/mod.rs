@@ -12,6 +12,7 @@ mod decode;
 mod face;
 mod learn;
 mod misread;
+mod pictures;
 mod reading;
 pub mod scorer;
 mod search;
@@ -19,6 +20,7 @@ mod skin_grid;
 mod skin_match;
 mod stages;
 mod tracker;
+mod trim;
 
 pub use self::face::find_face;
 pub use self::learn::{board_by_asking, grid_to_learn, learn};
@@ -54,6 +56,10 @@ pub fn read_partial(picture: &Picture, skins: &Skins, grid: Option<Lattice>) -> 
     }
     if let Some(cause) = best.decoded.impossible.clone() {
         return Err(Misread::Impossible { cause });
+    }
+    if best.is_unknown_art() {
+        let cells = board.positions().filter(|&pos| board[pos] == Tile::Unread).collect();
+        return Err(Misread::Doubtful { lattice, cells });
     }
     let upright = straightened.map_or(picture, |straightened| &straightened.picture);
     let cut_off = best.is_cut_off();

@@ -3,7 +3,7 @@
 use super::counter::Counter;
 use super::misread::Misread;
 use crate::grid::Pos;
-use crate::minesweeper::{Board, OpenEdges, Tile, Total, admits_layout};
+use crate::minesweeper::{Board, Edge, OpenEdges, Tile, Total, admits_layout};
 use crate::pixels::Lattice;
 use crate::vision::lattice::GridLines;
 
@@ -36,9 +36,14 @@ pub struct Reading {
 impl Reading {
     /// The number of mines on the board. A count of the mines left gives it only if every flag is seen.
     pub fn total(&self) -> Total {
-        let sees_all = self.open_edges.is_empty() && self.unread().is_empty();
+        let sees_all = !self.cut_off && self.unread().is_empty();
         let counter = self.counter.filter(|counter| sees_all || matches!(counter, Counter::Total(_)));
-        let known = counter.and_then(|counter| counter.total(&self.board));
+        // A window may end where its board does. A crop that hides flags seldom leaves a round total.
+        let is_window = self.open_edges.is_empty()
+            || [Edge::Left, Edge::Right].iter().all(|&side| self.open_edges.contains(side));
+        let is_believed =
+            |total: &usize| is_window || total.is_multiple_of(5) || counter == Some(Counter::Total(*total));
+        let known = counter.and_then(|counter| counter.total(&self.board)).filter(is_believed);
         known.map_or_else(|| Total::assumed(self.board.width(), self.board.height()), Total::Known)
     }
 

@@ -5,7 +5,7 @@ use super::skin_grid;
 use super::skin_match::SkinTemplates;
 use crate::pixels::perspective::Straightened;
 use crate::pixels::{Lattice, Picture, Rect};
-use crate::vision::lattice::{Found, Grids};
+use crate::vision::lattice::{End, Found, Grids};
 
 /// No more grids than this are read in one picture, and none once they have this many cells in all.
 const MAX_GRIDS: usize = 8;
@@ -34,12 +34,18 @@ impl Search {
             return Self { boards: vec![board], tried: vec![grid], straightened: None };
         }
         let upright = Self::among(picture, skins, |found| found);
-        if upright.boards.first().is_some_and(|best| best.is_whole() && best.numbers() > 2) {
+        if upright
+            .boards
+            .first()
+            .is_some_and(|best| best.is_whole() && (best.numbers() > 2 || best.skin.is_some()))
+        {
             return upright;
         }
         let Some(straightened) = Straightened::of(picture) else { return upright };
-        let mut search = Self::among(&straightened.picture, skins, |found| {
-            found.with_ends_unseen_where(|point| !straightened.shows(point))
+        // Straightening is least exact far from the middle, where a grid may then stop short.
+        let mut search = Self::among(&straightened.picture, skins, |found| Found {
+            ends: found.ends.map(|end| if end == End::Closed { End::Unseen } else { end }),
+            ..found
         });
         search.straightened = Some(straightened);
         let merit = |search: &Self| search.boards.first().map(Candidate::merit);

@@ -5,13 +5,14 @@ use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
 use super::clusters::{ClusterId, Clusters};
-use super::decode::decode;
+use super::decode::{Motion, decode};
 use super::reading::Reading;
 use super::scorer::{Scene, score};
 use super::skin_match::SkinTemplates;
 use crate::grid::{Grid, Pos};
 use crate::minesweeper::{OpenEdges, Tile};
 use crate::pixels::{self, Picture, Rect};
+use crate::vision::glyph::Symbol;
 use crate::vision::lattice::GridLines;
 use crate::vision::{SkinGame, Skins};
 
@@ -125,7 +126,7 @@ impl Tracker {
     }
 
     fn identify(&mut self, picture: &Picture, cell: Rect) -> ClusterId {
-        let cluster = self.clusters.identify(picture, cell);
+        let cluster = self.clusters.identify(picture, &[cell])[0];
         if cluster == self.known.len() {
             self.known
                 .push(self.skin.as_ref().and_then(|skin| skin.tile_of_cluster(&self.clusters.all[cluster])));
@@ -170,7 +171,7 @@ impl Tracker {
             return;
         }
         let scene = Scene { clusters: &self.clusters, cells: &self.cells, known: &self.known };
-        let decoded = decode(&scene, &score(&scene), self.open_edges);
+        let decoded = decode(&scene, &score(&scene), self.open_edges, Motion::Live);
         // When most cells change their look and not their tile, something lies over the whole board.
         let recoloured = unknown.iter().filter(|&&pos| earlier[pos] == Some(decoded.board[pos])).count();
         if 2 * recoloured > self.tiles.cells().len() {
@@ -186,13 +187,22 @@ impl Tracker {
                 Tile::Unread => false,
                 // A flat cover passes for a blank tile, so a new one counts only on a board that is in full view.
                 Tile::Hidden | Tile::Open(0) => is_sound && is_clear,
-                _ => is_sound || tile.is_covered(),
+                // A digit that fades in passes for a faint flag.
+                Tile::Flag | Tile::Question => !self.is_half_drawn(self.cells[pos]),
+                _ => is_sound,
             };
             self.tiles[pos] = is_read.then_some(tile);
         }
         if is_sound && is_clear {
             self.remember();
         }
+    }
+
+    /// Whether a cluster has the weak contrast and the shape of a digit that is not all there yet.
+    fn is_half_drawn(&self, cluster: ClusterId) -> bool {
+        const WEAK: f32 = 100.0;
+        let mark = self.clusters.all[cluster].mark.as_ref();
+        mark.is_some_and(|mark| mark.contrast < WEAK && matches!(mark.scores.best().0, Symbol::Digit(_)))
     }
 
     /// Keeps the tile of each cluster whose cells all read alike. A fading tile and a highlight can share a

@@ -36,6 +36,8 @@ pub struct MinesweeperTable<'w> {
     counter_may_answer: bool,
     /// No cell has changed since the game began.
     is_new: bool,
+    /// How often this game's board has turned out to be misread.
+    corrections: usize,
 }
 
 /// The last position, and what has happened since.
@@ -71,6 +73,7 @@ impl<'w> MinesweeperTable<'w> {
             over: false,
             counter_may_answer: true,
             is_new: false,
+            corrections: 0,
             lookout,
         };
         let position = table.position()?;
@@ -227,7 +230,7 @@ impl<'w> MinesweeperTable<'w> {
                 return Ok(None);
             }
             Err(fault) if self.lookout.quiet() > SETTLED + LATE_DRAWING => {
-                return Err(self.lookout.doubt(fault.to_string()));
+                return self.correct_or_stop(fault.to_string()).map(|()| None);
             }
             _ => return Ok(None),
         };
@@ -288,7 +291,7 @@ impl<'w> LiveTable<'w> for MinesweeperTable<'w> {
         }
         self.at_start.clone_from(&self.lookout.view.picture);
         self.began_untouched = self.lookout.view.belief.is_untouched();
-        (self.over, self.is_new) = (false, self.began_untouched);
+        (self.over, self.is_new, self.corrections) = (false, self.began_untouched, 0);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use anyhow::anyhow;
 
 use super::MinesweeperTable;
 use crate::grid::Pos;
-use crate::minesweeper::{Position, Tile, leads_to};
+use crate::minesweeper::{Board, Position, Tile, leads_to};
 use crate::play::State;
 use crate::screen::{Obstacle, Result};
 use crate::session::minesweeper::ending::{SETTLED, Verdict};
@@ -15,6 +15,8 @@ use crate::session::wait::{LATE_DRAWING, dismiss_alert, dismiss_dialogs, escape_
 
 /// How long the end of a game may stay unclear behind a dialog before that is closed.
 const BEHIND_A_DIALOG: Duration = Duration::from_millis(250);
+/// A game whose board is misread more often than this is not understood.
+const MOST_CORRECTIONS: usize = 3;
 
 impl MinesweeperTable<'_> {
     /// The game's last position, unless it turns out to go on.
@@ -49,9 +51,42 @@ impl MinesweeperTable<'_> {
 
     /// Whether a reading of the whole window shows the game going on.
     pub(super) fn reread_once(&mut self) -> Result<bool> {
-        let guess = self.round.guess.as_ref().map(|guess| guess.pos);
-        Ok(!std::mem::replace(&mut self.round.has_reread, true)
-            && self.lookout.reread(&self.round.before, guess)?)
+        let (earlier, guess) = (&self.round.before, self.round.guess.as_ref().map(|guess| guess.pos));
+        let goes_on = |board: &Board| {
+            let has_opened = |pos: Pos| matches!(board[pos], Tile::Open(_)) && earlier[pos].is_covered();
+            // Some games uncover every safe cell on a loss.
+            let is_cleared = || !board.cells().contains(&Tile::Hidden);
+            leads_to(earlier, board)
+                && board.positions().any(has_opened)
+                && (guess.is_none_or(has_opened) || !is_cleared())
+                && !board.cells().contains(&Tile::Mine)
+        };
+        Ok(!std::mem::replace(&mut self.round.has_reread, true) && self.lookout.reread(goes_on)?)
+    }
+
+    /// Stops for `cause`, unless the whole window now reads clearly as this game. A cell that was misread
+    /// while it was drawn, or while the page moved, would otherwise stay so.
+    pub(super) fn correct_or_stop(&mut self, cause: String) -> Result<()> {
+        let (believed, guess) = (self.lookout.view.belief.board.clone(), self.round.guess.as_ref());
+        let is_this_game = |board: &Board| {
+            let open =
+                |board: &Board| board.cells().iter().filter(|tile| matches!(tile, Tile::Open(_))).count();
+            // A mine in unknown art passes for a flag, and so would turn a loss into a win.
+            guess.is_none_or(|guess| !matches!(board[guess.pos], Tile::Flag | Tile::Question))
+                && !board.cells().contains(&Tile::Unread)
+                && 2 * open(board) > open(&believed)
+        };
+        if self.corrections == MOST_CORRECTIONS || !self.lookout.reread(is_this_game)? {
+            return Err(self.lookout.doubt(cause));
+        }
+        self.corrections += 1;
+        self.clicks.forget_moves();
+        self.clicks.slow_down();
+        let guess =
+            self.round.guess.take().filter(|guess| !self.lookout.view.belief.board[guess.pos].is_covered());
+        self.forget_position();
+        self.round.guess = guess;
+        Ok(())
     }
 
     /// Whether something other than a number is an answer to our click. People keep pictures of games
@@ -152,7 +187,7 @@ impl MinesweeperTable<'_> {
         let may_be_over = self.may_be_over() && self.clicks.has_begun();
         if self.lookout.is_unreadable() {
             let cause = self.lookout.view.belief.name_unread();
-            return Err(self.lookout.doubt(if may_be_over {
+            return self.correct_or_stop(if may_be_over {
                 format!(
                     "cannot read {cause}, and cannot tell whether the game is won, lost or still on; look for \
                      yourself, and if this is how its cells look, teach defuse this skin with `defuse learn`"
@@ -162,7 +197,7 @@ impl MinesweeperTable<'_> {
                     "cannot read {cause}; if nothing lies over the board, teach defuse this skin with \
                      `defuse learn`"
                 )
-            }));
+            });
         }
         if self.lookout.clear_up(!may_be_over)? {
             self.clicks.forget_moves();

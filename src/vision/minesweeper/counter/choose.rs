@@ -81,8 +81,11 @@ impl Scene<'_> {
             }
             // Some games count the flags that are placed.
             Value::Plain(shown) if shown == self.flags as i32 && number.label == Label::Mines => (None, None),
+            Value::Plain(shown) if self.counts_down(number).any(|[total, _]| total == shown) => (None, None),
             Value::Plain(shown) => {
-                let points = self.for_label(number) + self.for_place(number);
+                let is_confirmed = self.counts_down(number).next().is_some();
+                let points =
+                    self.for_label(number) + self.for_place(number) + STRONG * i32::from(is_confirmed);
                 let rarity = match number.label {
                     _ if is_usual(self.board, shown.unsigned_abs() as usize) => 0,
                     _ if number.segments => ENOUGH,
@@ -96,6 +99,19 @@ impl Scene<'_> {
             }
             Value::Time { .. } | Value::Unreadable => (None, None),
         }
+    }
+
+    /// The pairs of a likely total and what the flags leave of it, that `number` makes with another.
+    fn counts_down(&self, number: &Number) -> impl Iterator<Item = [i32; 2]> {
+        let pairs = self.numbers.iter().filter_map(move |other| {
+            let (Value::Plain(a), Value::Plain(b)) = (number.value, other.value) else { return None };
+            let larger = if a > b { number } else { other };
+            (larger.label == Label::Mines && ![number.label, other.label].contains(&Label::Other))
+                .then_some([a.max(b), a.min(b)])
+        });
+        pairs.filter(|&[total, left]| {
+            self.flags > 0 && total - left == self.flags as i32 && left != self.flags as i32
+        })
     }
 
     fn for_total(&self, number: &Number, total: usize) -> i32 {
@@ -161,7 +177,14 @@ impl Scene<'_> {
         let touches_board =
             number.symbols > 1 && number.bounds.gap(self.bounds) <= number.bounds.height as i32;
         let is_of_game = has_peer || touches_board || number.segments || number.label != Label::None;
-        WEAK * (i32::from(is_placed || (is_alone && is_of_game)) + i32::from(number.segments && has_peer))
+        let is_timer = |peer: &Number| peer.label == Label::Other || matches!(peer.value, Value::Time { .. });
+        let is_beside_timer = is_placed
+            && is_alone
+            && number.symbols > 1
+            && !self.flags.is_multiple_of(5)
+            && self.peers(number).any(is_timer);
+        WEAK * (i32::from(is_placed || (is_alone && is_of_game))
+            + i32::from(number.segments && has_peer || is_beside_timer))
     }
 
     /// Above the board the counter is left of the timer, except in Wine's game with its green displays.
@@ -298,13 +321,14 @@ mod tests {
     }
 
     #[test]
-    fn another_total_needs_a_label() {
+    fn another_total_needs_a_label_or_a_timer_and_to_be_round() {
         let labelled = |label, shown| total_on(&board(), ABOVE, label, Value::Plain(shown), TIME);
         assert_eq!(
-            [labelled(Label::None, 13), labelled(Label::Other, 13), labelled(Label::Other, 8)],
+            [labelled(Label::None, 14), labelled(Label::Other, 13), labelled(Label::Other, 8)],
             [None; 3]
         );
         assert_eq!([labelled(Label::Mines, 13), labelled(Label::MinesLeft, 14)], [Some(15), Some(16)]);
+        assert_eq!(labelled(Label::None, 13), Some(15));
     }
 
     #[test]
@@ -318,6 +342,12 @@ mod tests {
                 "{label:?} {shown}"
             );
         }
+    }
+
+    #[test]
+    fn a_fixed_total_and_a_count_of_what_is_left_confirm_each_other() {
+        let beside_20 = |left| total_on(&board(), BELOW, Label::Mines, Value::Plain(20), Value::Plain(left));
+        assert_eq!([18, 14].map(beside_20), [Some(20), None]);
     }
 
     #[test]

@@ -37,7 +37,8 @@ impl Colours {
         let pixel = |(x, y): (i32, i32)| Some(picture.get_pixel_checked(x as u32, y as u32)?.0);
         let above_and_below = columns.clone().flat_map(|x| [(x, rows.start - 1), (x, rows.end)]);
         let beside = rows.clone().flat_map(|y| [(columns.start - 1, y), (columns.end, y)]);
-        let mut ring: Vec<_> = above_and_below.chain(beside).map(pixel).collect::<Option<_>>()?;
+        let mut ring: Vec<_> = above_and_below.chain(beside).filter_map(pixel).collect();
+        (ring.len() > bounds.height as usize).then_some(())?;
         let step = 1 + bounds.height as usize / 32;
         let sampled = rows.step_by(step).flat_map(|y| columns.clone().step_by(step).map(move |x| (x, y)));
         let mut inside: Vec<_> = sampled.filter_map(pixel).collect();

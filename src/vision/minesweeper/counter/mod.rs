@@ -13,6 +13,8 @@ mod line;
 mod number;
 pub mod templates;
 
+use rayon::prelude::*;
+
 use self::blobs::Seed;
 pub use self::counts::Counter;
 use self::label::Label;
@@ -29,9 +31,9 @@ const STATUS_BAR: u32 = 64;
 
 /// The counter of the game whose cells are at `lattice`, unless there is none or it is in doubt.
 pub fn read(picture: &Picture, lattice: &Lattice, board: &Board) -> Option<Counter> {
-    let (mut near, mut counter) = (Vec::new(), None);
-    for zone in zones(picture, lattice) {
-        near.extend(numbers_in(picture, zone, lattice));
+    let (zones, mut near, mut counter) = (zones(picture, lattice), Vec::new(), None);
+    for some in [&zones[..1], &zones[1..]] {
+        near.par_extend(some.par_iter().flat_map_iter(|&zone| numbers_in(picture, zone, lattice)));
         near = number::without_overlaps(near);
         counter = choose::counter(&near, lattice.bounds(), board);
         // Nothing further off is a likelier counter than one that gives the usual total.
@@ -109,7 +111,7 @@ fn read_lines(picture: &Picture, mut seeds: Vec<Seed>, board: Rect) -> Vec<Numbe
 /// A side panel can be further off than a header.
 fn zones(picture: &Picture, lattice: &Lattice) -> [Rect; 4] {
     let board = lattice.bounds();
-    let (across, down) = (board.height.max(400), (board.height / 2).max(200));
+    let (across, down) = (board.height.max(400), (board.height / 2).max(200).max(6 * lattice.pitch_y as u32));
     let rim = (lattice.pitch_x as u32).clamp(24, across / 2);
     let middle = Rect::new(
         board.x - rim as i32,

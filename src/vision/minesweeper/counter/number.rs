@@ -72,7 +72,10 @@ impl Number {
             other.is_some_and(|other| other.mark == Mark::Other && gap(other, digit) < room * line.height())
         };
         let is_in_word = crowds(all[..first].last(), &all[first]) || crowds(all.get(last + 1), &all[last]);
-        let is_sound = is_evenly_set(symbols, segments, line.height()) && !line.is_clipped(columns.clone());
+        // A display with all three places is whole, even in the window's very corner.
+        let is_whole = segments && symbols.len() == 3 && digits.iter().all(|digit| !digit.bar)
+            || !line.is_clipped(columns.clone());
+        let is_sound = is_evenly_set(symbols, segments, line.height()) && is_whole;
         let value = match value_of(symbols) {
             time @ Value::Time { .. } => time,
             _ if is_in_word && (sure < 2 || (sure < digits.len() && !segments)) => return None,

@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use crate::vision::glyph::Symbol;
-use crate::vision::glyph::shape::{Coverage, GradientHistogram, SIDE};
+use crate::vision::glyph::shape::{Coverage, GradientHistogram, SIDE, nearest};
 
 /// The rows of `characters.png`. After them come the seven-segment digits, and then one row of letters.
 pub const PRINTED: &str = "0123456789/";
@@ -57,10 +57,6 @@ fn rows(png: &[u8]) -> Vec<Vec<GradientHistogram>> {
     sheet.chunks(SIDE * width).map(row).collect()
 }
 
-fn nearest(templates: &[GradientHistogram], shape: &GradientHistogram) -> f32 {
-    templates.iter().map(|template| template.likeness(shape)).fold(0.0, f32::max)
-}
-
 /// The class that fits best, its score, and its lead over every other class.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Match<T> {
@@ -89,10 +85,11 @@ pub(super) struct Character {
 pub(super) fn character(ink: &Coverage, may_be_display: bool) -> Character {
     let shape = GradientHistogram::of(&ink.normalised());
     let classes = PRINTED.bytes().chain((b'0'..=b'9').filter(|_| may_be_display));
-    let signs: Vec<(u8, f32)> = classes.zip(CHARACTER_SHEET.iter().map(|row| nearest(row, &shape))).collect();
+    let signs: Vec<(u8, f32)> =
+        classes.zip(CHARACTER_SHEET.iter().map(|row| nearest(row, 1, &shape))).collect();
     let sign = Match::best(&signs);
     let segments = signs[PRINTED.len()..].contains(&(sign.class, sign.score));
-    Character { sign, segments, as_letter: nearest(&CHARACTER_SHEET[CHARACTER_SHEET.len() - 1], &shape) }
+    Character { sign, segments, as_letter: nearest(&CHARACTER_SHEET[CHARACTER_SHEET.len() - 1], 1, &shape) }
 }
 
 /// How much ink a label's pixel holds, from its contrast as a share of the strongest. Paler colours are ink too.
@@ -128,5 +125,7 @@ pub(super) fn icon(ink: &Coverage) -> Match<Meaning> {
         Symbol::Flag | Symbol::Mine => (Meaning::Mines, symbol.likeness(&shape)),
         _ => (Meaning::Unknown, symbol.likeness(&shape)),
     });
-    Match::best(&own.map(|(meaning, row)| (meaning, nearest(row, &shape))).chain(marks).collect::<Vec<_>>())
+    Match::best(
+        &own.map(|(meaning, row)| (meaning, nearest(row, 1, &shape))).chain(marks).collect::<Vec<_>>(),
+    )
 }

@@ -5,6 +5,7 @@ use super::odds::{CLASSES, HIDDEN, NO_TILE, Odds};
 use super::rules::{self, SIGNS, Signs};
 use crate::grid::{Grid, Pos};
 use crate::minesweeper::Tile;
+use crate::pixels::colour::Colour;
 use crate::vision::minesweeper::clusters::{ClusterId, Clusters};
 
 /// Blank tiles this close are one region when they touch. Light may change a tile slowly across a board.
@@ -85,6 +86,8 @@ pub struct Context<'a> {
     pub board: Pool,
     /// For each column and each row, the share of it that is no tile.
     pub foreign: [Vec<f32>; 2],
+    /// How far the colour of a chessboard's white squares is from that of its black ones.
+    pub chequering: f32,
     pub models: Models<'a>,
 }
 
@@ -108,6 +111,11 @@ impl<'a> Context<'a> {
         let shown = shown
             .map(|(id, pool)| (id, scene.kin(id), pool.cells, Odds(pool.odds.map(|sum| sum / pool.cells))));
         let models = Models::new(scene.clusters, shown);
-        Self { scene, odds, signs, groups, by_cluster, by_kin, by_group, board, foreign, models }
+        let [white, black] = [0, 1].map(|shade| {
+            let squares = scene.cells.iter().filter(|(pos, _)| (pos.row + pos.col) % 2 == shade);
+            Colour::mean(squares.map(|(_, &cluster)| scene.clusters.background(cluster).face))
+        });
+        let chequering = white.distance(black);
+        Self { scene, odds, signs, groups, by_cluster, by_kin, by_group, board, foreign, chequering, models }
     }
 }

@@ -5,17 +5,17 @@ use super::context::{Context, Pool};
 use super::models::Model;
 use super::odds::{CLASSES, DRAWN_OVER, HIDDEN, NO_TILE, Odds};
 use crate::grid::Pos;
-use crate::vision::glyph::{Mark, Symbol};
+use crate::vision::glyph::{Mark, Symbol, shape};
 use crate::vision::minesweeper::clusters::{Background, ClusterId};
 use crate::vision::thumbnail::{SIDE, Slack};
 
-pub const FEATURES: usize = 304;
+pub const FEATURES: usize = 308 + shape::LENGTH;
 
 /// The features that all the cells of a cluster share.
 pub fn of_cluster(context: &Context, cluster: ClusterId, out: &mut Vec<f32>) {
     let clusters = context.scene.clusters;
     let (own, kin) = (&clusters.all[cluster], context.scene.kin(cluster));
-    optional(out, 57, own.mark.as_ref(), of_mark);
+    optional(out, 57 + shape::LENGTH, own.mark.as_ref(), of_mark);
     let Background { face, relief, bevel, .. } = *clusters.background(cluster);
     out.extend([
         face.light / 128.0 - 1.0,
@@ -34,6 +34,7 @@ pub fn of_cluster(context: &Context, cluster: ClusterId, out: &mut Vec<f32>) {
     let numbers = 1.0 + board.odds[1..HIDDEN].iter().sum::<f32>();
     out.extend(board.signs[12..15].iter().map(|faults| (faults / numbers).sqrt()));
     out.extend([board.odds[DRAWN_OVER], board.odds[NO_TILE], numbers].map(|cells| cells / board.cells));
+    out.extend([soft(context.chequering / 4.0), (context.chequering / 40.0).min(2.0)]);
 
     against_backgrounds(context, cluster, out);
     against_pixels(context, cluster, out);
@@ -87,6 +88,7 @@ fn of_mark(mark: &Mark, out: &mut Vec<f32>) {
     out.extend(mark.spread.map(|spread| spread * 8.0 - 1.0));
     out.push(if mark.red > 0.05 { (mark.red_centre[1] - mark.centre[1]) * 8.0 } else { 0.0 });
     out.push((mark.centre[0] - 0.5).hypot(mark.centre[1] - 0.5) * 6.0);
+    out.extend(mark.shape.amounts().map(|amount| (amount - 0.25).max(0.0)));
 }
 
 /// How uneven each ring of pixels is along its sides. A bevel is even, and a stroke that crosses it is not.
@@ -111,7 +113,7 @@ fn of_pool(pool: &Pool, board: &Pool, classes: impl Iterator<Item = usize>, out:
     out.extend(classes.map(|class| faded(pool.odds[class] / pool.cells)));
     out.extend(pool.signs.map(|sum| faded(sum / pool.cells)));
     // One number that needs the group says as much as many.
-    out.extend([soft(pool.signs[8]), soft(pool.signs[9])].map(faded));
+    out.extend([pool.signs[7], pool.signs[8], pool.signs[9]].map(soft).map(faded));
 }
 
 /// How like the tiles under the other cells of each kind this one's tile is.

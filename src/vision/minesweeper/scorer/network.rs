@@ -2,11 +2,13 @@
 
 use std::sync::LazyLock;
 
+use multiversion::multiversion;
+
 use super::features::FEATURES;
 use super::odds::{CLASSES, Odds};
 
-pub const FIRST: usize = 96;
-pub const SECOND: usize = 48;
+pub const FIRST: usize = 128;
+pub const SECOND: usize = 64;
 /// The first eight features are how far each digit's template falls short of the best one.
 const DIGIT_WEIGHT: f32 = 6.0;
 
@@ -70,6 +72,7 @@ impl Network {
     }
 }
 
+#[multiversion(targets("x86_64+avx2"))]
 fn add_rows<const N: usize>(mut sums: [f32; N], rows: &[[f32; N]], inputs: &[f32]) -> [f32; N] {
     for (row, &input) in rows.iter().zip(inputs).filter(|&(_, &input)| input != 0.0) {
         sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * input);
