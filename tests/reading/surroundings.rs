@@ -208,3 +208,10 @@ fn a_cell_beside_an_empty_one_is_read_under_a_highlight() {
     picture.shade(painter.cell(board.positions().find(is_deep).unwrap()), rgb(0), |_| 0.25);
     assert_eq!(board_in(&picture), Ok(board.to_string()));
 }
+
+#[test]
+fn an_untouched_board_of_large_grey_cells_with_thin_lines_is_no_table() {
+    let board = Grid::filled(9, 9, Tile::Hidden);
+    let picture = flat(&board, 54.0, |picture, cell, _| ruled(picture, cell, 0xbcc4c4));
+    assert_eq!(board_in(&picture), Ok(board.to_string()));
+}

@@ -181,13 +181,14 @@ fn open_edges(found: &Found) -> OpenEdges {
 /// Only an untouched board has one small tile or emblem on every cell, whatever that looks like.
 fn is_untouched(found: &Found, scene: &Scene) -> bool {
     const SHOWS: f32 = 12.0;
+    const PAPER: f32 = 215.0;
     let (first, cells) = (scene.cells.cells()[0], scene.cells);
     let cluster = &scene.clusters.all[first];
     let colour = |i: usize| cluster.pixels.thumbnail.colour(i % SIDE, i / SIDE);
     let middle = colour(AREA / 2 + SIDE / 2);
     let differs = |i: usize| colour(i).distance(middle) > SHOWS;
-    // The lines of a table take less of a cell than this.
-    let has_shape = 3 * (0..AREA).filter(|&i| differs(i)).count() > AREA;
+    // A table is white, and its lines take less of a cell than this.
+    let has_shape = 3 * (0..AREA).filter(|&i| differs(i)).count() > AREA || middle.light < PAPER;
     // A grid that is half a cell off has a gap in its middle, which runs from side to side.
     let is_centred =
         (0..SIDE).any(|i| differs(AREA / 2 + i)) && (0..SIDE).any(|i| differs(i * SIDE + SIDE / 2));
