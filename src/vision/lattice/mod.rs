@@ -24,7 +24,7 @@ pub use self::ends::End;
 pub use self::found::Found;
 use self::proposals::{Lead, Leeway, Proposal, span_of};
 pub use self::ruler::GridLines;
-pub use self::settle::{MIN_SIDE, MIN_WHOLE_SIDE};
+pub use self::settle::MIN_SIDE;
 use crate::pixels::{Lattice, Picture, Rect};
 
 /// Each stage of the search gives up after this many leads, and after growing this many of them.

@@ -16,7 +16,7 @@ use crate::pixels::Picture;
 const ROUNDS: usize = 3;
 /// The fewest cells that a side of a grid has, and the same if the picture's border does not cut it short.
 pub const MIN_SIDE: usize = 3;
-pub const MIN_WHOLE_SIDE: usize = 4;
+const MIN_WHOLE_SIDE: usize = 4;
 
 /// The grid that grows from `proposal`, and the region that it turned out to cover.
 pub fn settle(picture: &Picture, edges: &Edges, proposal: &Proposal) -> Option<(Found, Proposal)> {
